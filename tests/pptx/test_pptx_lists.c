@@ -72,8 +72,29 @@ TEST(steps_in_markdown_count_on_past_what_stands_under_them) {
     assert_has(markdown_of("a.pptx"), "1. A\nWait\n2. B\nlock\n3. C\n  1. D\n4. E");
 }
 
+TEST(lettered_steps_stand_under_their_step) {
+    static const char *const texts[] = {
+        "1. A\\n   a. B\\n   b. C\\n      i. D\\n      ii. E\\n2. F\\n   (a) G",
+        "1. A\\n\\n  a. B\\n\\n  b. C\\n\\n    i. D\\n\\n    ii. E\\n\\n2. F\\n\\n  (a) G",
+        "1. A\\n    a. B\\n    b. C\\n        i. D\\n        ii. E\\n2. F\\n    (a) G"};
+    static const char shown[] = "1. A\n  a. B\n  b. C\n    i. D\n    ii. E\n2. F\n  (a) G";
+    for (size_t index = 0; index < COUNT(texts); index++) {
+        call("office_generate", "{'path':'a.pptx','overwrite':true,'markdown':'# T\\n%s'}", texts[index]);
+        assert_has(markdown_of("a.pptx"), shown);
+        assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "<a:buAutoNum"), 7);
+    }
+    deck("{'title':'T','bullets':['1. A','  a. B','  b. C','    i. D','    ii. E','2. F','  (a) G']}");
+    assert_has(markdown_of("a.pptx"), shown);
+    call("office_generate", "{'path':'a.pptx','overwrite':true,'markdown':'# T\\na. B\\nb. C\\n3. D\\n\\nA. Smith\\n"
+                            "~~~\\na. x\\nb. y\\n~~~'}");
+    assert_has(markdown_of("a.pptx"), "a. B\nb. C\n3. D\n");
+    assert_has(markdown_of("a.pptx"), "b. y");
+    assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "<a:buAutoNum"), 3);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(new_text_shows_the_numbers_that_were_typed),
+    const struct CMUnitTest tests[] = {CASE(lettered_steps_stand_under_their_step),
+                                       CASE(new_text_shows_the_numbers_that_were_typed),
                                        CASE(two_lists_in_a_row_stay_two_and_a_moved_item_counts_on),
                                        CASE(a_plain_line_between_items_takes_no_number),
                                        CASE(steps_in_markdown_count_on_past_what_stands_under_them),

@@ -38,10 +38,16 @@ int paragraphs_from_lines(Paragraphs *out, Context *ctx, const char *text, const
 bool paragraph_read_marker(Paragraph *paragraph);
 /* The same for a list such as "a)", "b)" or "I.", "II." that begins at a paragraph, and for all its items. */
 int paragraphs_read_lettered(Paragraphs *paragraphs, Context *ctx, Paragraph *first);
-/* The same for lines that go into a cell, by the bullets and numbers that its own paragraphs have. */
+/* Whether words start as the first item of such a list does. */
+bool text_begins_list(const char *words);
+/* Reads the markers of lines that go into a cell, by the bullets and numbers that its own paragraphs have. */
 int paragraphs_read_leads(Paragraphs *lines, const Page *page, const XmlNode *cell);
 /* A cell's new text, parted into paragraphs and items as its old one suggests. */
 int paragraphs_for_cell(Paragraphs *out, const Page *page, const XmlNode *cell, const char *text, bool is_literal);
+
+/* markdown_source.c: Markdown as its parser needs it, and a paragraph for each line, with a scheme if it is lettered.
+ */
+int markdown_source_prepare(Buffer *out, Paragraphs *lines, Context *ctx, Slice markdown);
 
 /* Gives a number to each item from `first` on that has none, or whose list has one number throughout: "1.", "1.". */
 void paragraphs_number(Paragraphs *paragraphs, size_t first);

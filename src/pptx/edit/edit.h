@@ -315,18 +315,26 @@ typedef struct Forerunner {
     int64_t object;
 } Forerunner;
 
+typedef struct LetteredItem {
+    Json *paragraph;
+    const char *scheme;
+} LetteredItem;
+
 typedef struct MarkdownDeck {
     Json *slides;
     /* Where a slide must go on over further slides to keep its order: their descriptions, under its index. */
     Json *sequels;
     LIST(Forerunner) forerunners;
+    LIST(LetteredItem) lettered;
     LIST(int64_t) crowded; /* Given: the objects whose forerunners have been found not to fit beside them. */
 } MarkdownDeck;
 
 /* Markdown as the `slides` that it stands for. */
 int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown);
-/* Once the slides have been checked: gives each forerunner its object, as this member. */
+/* Once the slides have been checked: gives each forerunner its object and each lettered item its scheme, as these
+ * members. */
 #define FORERUNS "foreruns"
+#define NUMBER_SCHEME "scheme"
 void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck);
 /* The schema of a slide leaves its columns to this, which comes before slide_compose. */
 int slide_check_columns(DeckEditor *editor, const Json *spec);

@@ -9,13 +9,14 @@ typedef struct Outline {
     Context *ctx;
     MarkdownDeck *deck;
     Json *slides, *sequels;
-    int64_t objects; /* How many have been read. */
-    Json *head;      /* The slide that the latest heading or rule began. */
-    Json *slide;     /* That, or its latest sequel. */
-    Json *target;    /* The slide, or its latest column. */
-    size_t leading;  /* How many of the target's paragraphs came before its latest object. */
-    int64_t number;  /* Of the list's item that is being read. */
-    int title_level; /* Headings down to this level start slides. */
+    int64_t objects;  /* How many have been read. */
+    Json *head;       /* The slide that the latest heading or rule began. */
+    Json *slide;      /* That, or its latest sequel. */
+    Json *target;     /* The slide, or its latest column. */
+    size_t leading;   /* How many of the target's paragraphs came before its latest object. */
+    int64_t number;   /* Of the list's item that is being read. */
+    int title_level;  /* Headings down to this level start slides. */
+    Paragraphs lines; /* Those of the source, with the schemes and numbers of lettered items. */
 } Outline;
 
 typedef LIST(cmark_node *) References;
@@ -305,6 +306,15 @@ static int add_code(Outline *outline, cmark_node *node) {
     return 0;
 }
 
+/* NULL unless the node is an item of a lettered list. */
+static const Paragraph *lettered_line(const Outline *outline, cmark_node *node) {
+    size_t index = (size_t)cmark_node_get_start_line(node) - 1;
+    if (cmark_node_get_type(node) != CMARK_NODE_ITEM || index >= outline->lines.count ||
+        cmark_node_get_list_delim(cmark_node_parent(node)) != CMARK_PAREN_DELIM)
+        return NULL;
+    return outline->lines.items[index].scheme ? &outline->lines.items[index] : NULL;
+}
+
 static void add_text(Outline *outline, cmark_node *node, int depth) {
     Context *ctx = outline->ctx;
     cmark_node *item = cmark_node_parent(node), *list = cmark_node_parent(item);
@@ -324,6 +334,9 @@ static void add_text(Outline *outline, cmark_node *node, int depth) {
         json_add_integer(ctx, paragraph, "number", MIN(outline->number, 30000));
         if (!cmark_node_previous(node))
             json_set(paragraph, "bullet", is_numbered ? json_new_string(ctx, "number") : json_new_boolean(ctx, true));
+        const Paragraph *lettered = cmark_node_previous(node) ? NULL : lettered_line(outline, item);
+        if (lettered)
+            (void)LIST_ADD(ctx, &outline->deck->lettered, (LetteredItem){paragraph, lettered->scheme});
     }
     add_pictures(outline, node);
 }
@@ -340,8 +353,9 @@ static int add_children(Outline *outline, cmark_node *node, int depth) {
     bool is_list = cmark_node_get_type(node) == CMARK_NODE_LIST;
     int64_t number = MAX(cmark_node_get_list_start(node), 1);
     EACH_MARKDOWN (child, node) {
+        const Paragraph *lettered = lettered_line(outline, child);
         if (is_list)
-            outline->number = number++;
+            outline->number = lettered ? lettered->number : number++;
         TRY(add_block(outline, child, depth + is_list));
     }
     return 0;
@@ -460,36 +474,6 @@ static void place_footnotes(Outline *outline, References *references) {
     references->count = 0;
 }
 
-/* The size of a line's indent and the marker of a heading, an item or a quotation that follows it. */
-static size_t marker_size(const char *line) {
-    size_t indent = strspn(line, " "), digits = strspn(line + indent, "0123456789");
-    if (digits)
-        return indent + (line[indent + digits] == '.' || line[indent + digits] == ')' ? digits + 1 : 0);
-    return indent + (line[indent] && strchr("-*+>", line[indent]) ? 1 : strspn(line + indent, "#"));
-}
-
-/* Text that was pasted from a page has no-break spaces after its markers and on its blank lines. Markdown would take
- * those for words, and so miss where slides begin. Fenced blocks stay as they are. */
-static void add_with_plain_markers(Buffer *out, Context *ctx, Slice markdown) {
-    static const char no_break[] = "\u00A0";
-    SCRATCH(scratch, ctx);
-    bool is_fenced = false;
-    for (Slice line; slice_split(&line, &markdown, '\n');) {
-        context_reset(&scratch);
-        is_fenced ^= slice_starts(slice_trim(line), "```") || slice_starts(slice_trim(line), "~~~");
-        size_t size = is_fenced ? line.size : MIN(marker_size(slice_copy(&scratch, line)), line.size);
-        Slice rest = slice_from(line, size);
-        bool has_marker = slice_trim((Slice){line.data, size}).size;
-        while (slice_starts(rest, no_break))
-            rest = slice_from(rest, strlen(no_break));
-        if (rest.size < line.size - size && (has_marker || !slice_trim(rest).size))
-            buffer_format(out, "%.*s %.*s", (int)size, line.data, SLICE_ARGS(rest));
-        else
-            buffer_append(out, line);
-        buffer_put(out, '\n');
-    }
-}
-
 /* Front matter with a title makes the title slide. Gives the text after it. */
 static Slice take_title_slide(Outline *outline, Slice markdown) {
     static const char *const keys[] = {"subtitle", "author", "date"};
@@ -511,6 +495,8 @@ static Slice take_title_slide(Outline *outline, Slice markdown) {
 void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck) {
     EACH (forerunner, &deck->forerunners)
         json_set(forerunner->paragraph, FORERUNS, json_new_number(ctx, (double)forerunner->object));
+    EACH (item, &deck->lettered)
+        json_add_string(ctx, item->paragraph, NUMBER_SCHEME, item->scheme);
 }
 
 int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown) {
@@ -519,7 +505,7 @@ int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown) {
     cmark_node *root;
     size_t counts[7] = {0};
     BUFFER(plain, ctx);
-    add_with_plain_markers(&plain, ctx, take_title_slide(&outline, markdown));
+    TRY(markdown_source_prepare(&plain, &outline.lines, ctx, take_title_slide(&outline, markdown)));
     TRY(markdown_parse(&root, ctx, buffer_slice(&plain)));
     EACH_MARKDOWN (node, root)
         counts[cmark_node_get_heading_level(node)]++;

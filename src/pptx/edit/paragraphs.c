@@ -28,6 +28,11 @@ bool paragraph_read_marker(Paragraph *paragraph) {
     return true;
 }
 
+bool text_begins_list(const char *words) {
+    words += *words == '(';
+    return *words && strchr("1aAiI", *words) && (text_starts(words + 1, ". ") || text_starts(words + 1, ") "));
+}
+
 /* The length of a line's indent and number, if the number is that one, or 0. */
 static int lead_size(size_t *out, Context *ctx, const char *line, const char *scheme, int64_t number) {
     Counter counter = {.ctx = ctx};
@@ -44,7 +49,7 @@ static int scan_list(int64_t *count, Context *ctx, Paragraph *first, const Parag
                      bool takes) {
     size_t indent = strspn(first->text, " "), size = 0;
     *count = 0;
-    for (Paragraph *line = first; line < end && !line->scheme; line++) {
+    for (Paragraph *line = first; line < end && !line->scheme && !line->is_literal; line++) {
         size_t own = strspn(line->text, " ");
         if (own > indent || !line->text[own])
             continue;
@@ -58,8 +63,8 @@ static int scan_list(int64_t *count, Context *ctx, Paragraph *first, const Parag
         line->bullet = BULLET_NUMBER;
         line->scheme = scheme;
         line->number = *count;
-        line->level = (int)MIN(indent / 2, TEXT_LEVELS - 1);
-        line->has_level = true;
+        line->level = (int)MIN((size_t)line->level + indent / 2, TEXT_LEVELS - 1);
+        line->has_level = line->has_lead = true;
     }
     return 0;
 }
@@ -73,8 +78,8 @@ int paragraphs_read_lettered(Paragraphs *paragraphs, Context *ctx, Paragraph *fi
     for (size_t index = 0; index < COUNT(schemes); index++) {
         int64_t count;
         TRY(scan_list(&count, ctx, first, end, schemes[index], false));
-        /* One such line is as likely a name: "A. Smith". */
-        if (count > 1)
+        /* One such line is as likely a name: "A. Smith". An indented "a." is a sub-step. */
+        if (count > 1 || (count && *first->text == ' ' && text_starts(schemes[index], "alphaLc")))
             return scan_list(&count, ctx, first, end, schemes[index], true);
     }
     return 0;
@@ -100,10 +105,28 @@ static int read_value(Paragraphs *out, Context *ctx, const Json *value, Bullet b
                             : cJSON_IsTrue(own)   ? BULLET_DOT
                                                   : BULLET_NONE;
         paragraph->number = index == first ? MIN(MAX(json_integer(look, "number", 0), 0), 30000) : 0;
-        if (!own && !paragraph->is_literal)
-            paragraph_read_marker(paragraph);
+        paragraph->scheme = json_string(look, NUMBER_SCHEME, NULL);
         paragraph->level = MIN(paragraph->level, TEXT_LEVELS - 1);
     }
+    return 0;
+}
+
+/* Letters count only where they are indented, since "A. Smith" and "B. Jones" may well be two bullets. */
+static int read_markers(Paragraphs *paragraphs, Context *ctx, size_t first) {
+    bool has_letters = false;
+    for (size_t index = first; index < paragraphs->count; index++) {
+        Paragraph *paragraph = &paragraphs->items[index];
+        size_t indent = strspn(paragraph->text, " ");
+        bool may_have_one = !json_get(paragraph->look, "bullet") && !paragraph->is_literal && !paragraph->scheme;
+        if (may_have_one && !paragraph_read_marker(paragraph) && indent > 1 &&
+            text_begins_list(paragraph->text + indent))
+            TRY(paragraphs_read_lettered(paragraphs, ctx, paragraph));
+        has_letters |= paragraph->scheme != NULL;
+    }
+    /* Or a 3 after a and b would go on as c. */
+    for (size_t index = first; has_letters && index < paragraphs->count; index++)
+        if (paragraphs->items[index].bullet == BULLET_NUMBER && !paragraphs->items[index].scheme)
+            paragraphs->items[index].scheme = "arabicPeriod";
     return 0;
 }
 
@@ -143,6 +166,7 @@ int paragraphs_read(Paragraphs *out, Context *ctx, const Json *value, Bullet bul
     size_t first = out->count;
     bool has_levels = false;
     TRY(read_value(out, ctx, value, bullet, 0));
+    TRY(read_markers(out, ctx, first));
     /* Where one paragraph is nested, the others are meant to be at the top. */
     for (size_t index = first; index < out->count; index++)
         has_levels |= out->items[index].level > 0;

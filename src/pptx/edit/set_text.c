@@ -36,11 +36,6 @@ static int note_later_numbers(Shown *shown, Leads *leads, const XmlNode *paragra
     return 0;
 }
 
-static bool begins_like_a_list(const char *words) {
-    words += *words == '(';
-    return *words && strchr("1aAiI", *words) && (text_starts(words + 1, ". ") || text_starts(words + 1, ") "));
-}
-
 static int read_shown(Shown *out, const Page *page, const XmlNode *shape) {
     Context *ctx = page->ctx;
     Leads leads = {page->styling.lineage, shape, .counter.ctx = ctx};
@@ -63,7 +58,7 @@ static int read_shown(Shown *out, const Page *page, const XmlNode *shape) {
         Paragraph typed = {.text = buffer_text(&words)};
         out->has_bullets |= slice_is(slice_trim(buffer_slice(&line)), "-") || text_equal(leads.scheme, "arabicPeriod");
         out->has_typed_bullets |= !slice_trim(buffer_slice(&line)).size && paragraph_read_marker(&typed);
-        out->has_typed_letters |= !slice_trim(buffer_slice(&line)).size && begins_like_a_list(buffer_text(&words));
+        out->has_typed_letters |= !slice_trim(buffer_slice(&line)).size && text_begins_list(buffer_text(&words));
         buffer_append(&line, buffer_slice(&words));
         buffer_format(&out->title, "%s%s", out->title.size ? "<br>" : "", buffer_text(&line));
         Line *own = NEW(ctx, Line), *first = map_get(&out->lines, buffer_text(&line));
@@ -102,7 +97,7 @@ static int read_lines(Paragraphs *out, Context *ctx, const Shown *shown, Paragra
             continue;
         line->is_markdown = is_markdown;
         bool has_lead = line->scheme || take_known_lead(line, shown) || is_title;
-        if (!has_lead && is_markdown && !shown->has_typed_letters && begins_like_a_list(line->text + indent))
+        if (!has_lead && is_markdown && !shown->has_typed_letters && text_begins_list(line->text + indent))
             TRY(paragraphs_read_lettered(&lines, ctx, line));
         has_lead = has_lead || line->scheme || (takes_markers && paragraph_read_marker(line));
         if (is_markdown && line->bullet == BULLET_NUMBER && !line->scheme)
