@@ -175,8 +175,34 @@ TEST(a_copied_table_is_refitted_to_a_wider_font) {
     assert_int_equal(occurrences(markdown_of("a.pptx"), "fillings"), 11);
 }
 
+TEST(many_tables_under_one_heading_go_on_in_order) {
+    static const char *const leads[] = {"", "Case %d:", "Words about case %d.", "### Case %d"};
+    for (size_t index = 0; index < COUNT(leads); index++) {
+        BUFFER(source, fixture.ctx);
+        for (int number = 1; number <= 9; number++)
+            buffer_format(&source, "%.*s%s\\n\\n|T%d|\\n|-|\\n|x|\\n\\n", (int)strcspn(leads[index], "%"), leads[index],
+                          index ? quoted("%d%s", number, strchr(leads[index], '%') + 2) : "", number);
+        call("office_generate", "{'path':'a.pptx','overwrite':true,'markdown':'# All\\n\\n%s# End\\n\\nDone.'}",
+             buffer_text(&source));
+        const char *text = markdown_of("a.pptx"), *rest = text;
+        assert_has(text, "All (continued)");
+        for (int number = 1; number <= 9; number++) {
+            const char *table = strstr(rest, quoted("|T%d|", number)), *lead = strstr(text, quoted("ase %d", number));
+            assert_non_null(rest = table);
+            assert_int_equal(occurrences(text, quoted("ase %d", number)), index > 0);
+            /* A label stays on the slide of its table. */
+            if (index % 2)
+                assert_ptr_equal(strstr(lead, "## Slide"), strstr(table, "## Slide"));
+        }
+    }
+    fails("invalid_argument", "office_generate",
+          "{'path':'b.pptx','markdown':'# All\\n~~~slide\\n{\\\"continue\\\":false}\\n~~~\\n%s'}",
+          repeated("|T|\\n|-|\\n|x|\\n\\n", 7));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_copied_table_is_refitted_to_a_wider_font),
+    const struct CMUnitTest tests[] = {CASE(many_tables_under_one_heading_go_on_in_order),
+                                       CASE(a_copied_table_is_refitted_to_a_wider_font),
                                        CASE(a_table_in_markdown_stays_after_long_text),
                                        CASE(a_label_that_does_not_wrap_widens_with_a_new_design),
                                        CASE(a_copy_from_powerpoint_is_told_from_its_original),

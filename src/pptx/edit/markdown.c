@@ -5,18 +5,22 @@
 
 #include <cmark-gfm-core-extensions.h>
 
+/* More are too narrow to read. */
+enum { MOST_COLUMNS = 4 };
+
 typedef struct Outline {
     Context *ctx;
     MarkdownDeck *deck;
     Json *slides, *sequels;
-    int64_t objects;  /* How many have been read. */
-    Json *head;       /* The slide that the latest heading or rule began. */
-    Json *slide;      /* That, or its latest sequel. */
-    Json *target;     /* The slide, or its latest column. */
-    size_t leading;   /* How many of the target's paragraphs came before its latest object. */
-    int64_t number;   /* Of the list's item that is being read. */
-    int title_level;  /* Headings down to this level start slides. */
-    Paragraphs lines; /* Those of the source, with the schemes and numbers of lettered items. */
+    int64_t objects;     /* How many have been read. */
+    Json *head;          /* The slide that the latest heading or rule began. */
+    Json *slide;         /* That, or its latest sequel. */
+    Json *target;        /* The slide, or its latest column. */
+    size_t leading;      /* How many of the target's paragraphs came before its latest object. */
+    const char *heading; /* The latest ## that began a column. */
+    int64_t number;      /* Of the list's item that is being read. */
+    int title_level;     /* Headings down to this level start slides. */
+    Paragraphs lines;    /* Those of the source, with the schemes and numbers of lettered items. */
 } Outline;
 
 typedef LIST(cmark_node *) References;
@@ -153,13 +157,16 @@ static bool reads_as_heading(const Json *paragraph) {
 
 /* The first of the paragraphs that introduce the coming object: a short one that is no item of a list, and the
  * headings over it. NULL if there is none. */
-static Json *introduction(const Json *paragraphs, size_t skipped) {
+static Json *introduction(const Json *paragraphs, size_t skipped, bool follows_object) {
     enum { MOST_LINES = 8 };
     Json *first = NULL;
     size_t index = 0;
+    /* The line after an object is its caption unless it is a label, and a slide with no object keeps some text. */
+    const Json *next = cJSON_GetArrayItem(paragraphs, (int)skipped);
+    skipped += !(follows_object && is_label(next));
     EACH_JSON (paragraph, paragraphs) {
         bool is_heading = reads_as_heading(paragraph), is_last = !paragraph->next;
-        if (index++ <= skipped || json_get(paragraph, "level") || json_get(paragraph, "literal") ||
+        if (index++ < skipped || json_get(paragraph, "level") || json_get(paragraph, "literal") ||
             narrow_lines(paragraph) > MOST_LINES || !(is_heading || is_last))
             first = NULL;
         else if (!first)
@@ -168,25 +175,65 @@ static Json *introduction(const Json *paragraphs, size_t skipped) {
     return first;
 }
 
+static bool may_continue(const Outline *outline) {
+    return json_boolean(outline->head, "continue", true);
+}
+
+static void start_sequel(Outline *outline) {
+    Context *ctx = outline->ctx;
+    Json *sequels = json_array_at(ctx, outline->sequels, text_format(ctx, "%zu", json_count(outline->slides) - 1));
+    outline->slide = outline->target = json_add_object(ctx, sequels, NULL);
+}
+
+/* A part shows its text in one piece and one object of each kind, so a second of a kind, or one that text parts from
+ * the last, makes columns. */
+static bool needs_column(const Outline *outline, const char *key) {
+    return json_get(outline->target, key) ||
+           (has_object(outline->target) && json_count(json_get(outline->target, "text")) > outline->leading);
+}
+
+/* Whether the target's paragraphs from `first` up to `end` are more than a label for the object after them. */
+static bool fill_column(const Outline *outline, size_t first, size_t end) {
+    const Json *paragraph = cJSON_GetArrayItem(json_get(outline->target, "text"), (int)first);
+    return end > first + is_label(paragraph);
+}
+
+/* Whether one more object would make too many columns. */
+static bool is_full(const Outline *outline, const char *key) {
+    if (!needs_column(outline, key))
+        return false;
+    size_t others = json_count(json_get(outline->slide, "columns")) - (outline->target != outline->slide),
+           texts = fill_column(outline, 0, outline->leading) +
+                   fill_column(outline, outline->leading, json_count(json_get(outline->target, "text"))),
+           objects = 1;
+    EACH_JSON (member, outline->target)
+        objects += is_object(member);
+    return others + texts + objects > MOST_COLUMNS;
+}
+
 /* Objects stand on the first of the slides over which their text continues. So one that follows more text than fits
- * beside it begins a sequel, or it would come before what was written ahead of it. Gives whether it did. */
-static bool keep_after_long_text(Outline *outline, bool is_crowded) {
+ * beside it begins a sequel, or it would come before what was written ahead of it. So does one that is crowded out.
+ * Gives whether it did. */
+static bool go_on_in_sequel(Outline *outline, bool is_crowded) {
     enum { LINES_BESIDE = 24 };
     Context *ctx = outline->ctx;
     Json *paragraphs = json_get(outline->target, "text");
     size_t skipped = has_object(outline->target) ? outline->leading : 0, index = 0, lines = 0;
-    if (!cJSON_IsArray(paragraphs) || !json_boolean(outline->head, "continue", true))
+    if (!may_continue(outline))
         return false;
+    if (!cJSON_IsArray(paragraphs))
+        paragraphs = NULL;
     EACH_JSON (paragraph, paragraphs)
         lines += index++ < skipped ? 0 : narrow_lines(paragraph);
     if (lines <= LINES_BESIDE && !is_crowded)
         return false;
     const char *heading = outline->target == outline->slide ? NULL : json_string(outline->target, "heading", NULL);
-    Json *sequels = json_array_at(ctx, outline->sequels, text_format(ctx, "%zu", json_count(outline->slides) - 1));
-    outline->slide = outline->target = json_add_object(ctx, sequels, NULL);
-    if (heading)
+    Json *first = introduction(paragraphs, skipped, has_object(outline->target));
+    start_sequel(outline);
+    /* A label named its own object alone. */
+    if (heading && text_equal(heading, outline->heading))
         json_add_string(ctx, open_column(outline), "heading", heading);
-    for (Json *paragraph = introduction(paragraphs, skipped), *next; paragraph; paragraph = next) {
+    for (Json *paragraph = first, *next; paragraph; paragraph = next) {
         next = paragraph->next;
         move(json_array_at(ctx, outline->target, "text"), NULL, paragraphs, paragraph);
     }
@@ -202,17 +249,15 @@ static void note_forerunners(Outline *outline) {
                            (Forerunner){(Json *)paragraph, outline->objects});
 }
 
-/* Where a table, a chart or a picture goes. A part shows its text in one piece and one object of each kind, so a
- * second of a kind, or one that text parts from the last, makes columns. */
+/* Where a table, a chart or a picture goes. */
 static Json *room_for(Outline *outline, const char *key) {
     bool is_crowded = false;
     outline->objects++;
     EACH (object, &outline->deck->crowded)
         is_crowded |= *object == outline->objects;
-    if (!keep_after_long_text(outline, is_crowded) && !is_crowded)
+    if (!go_on_in_sequel(outline, is_crowded || is_full(outline, key)) && !is_crowded)
         note_forerunners(outline);
-    if (json_get(outline->target, key) ||
-        (has_object(outline->target) && json_count(json_get(outline->target, "text")) > outline->leading)) {
+    if (needs_column(outline, key)) {
         Json *between = unfold(outline);
         open_after(outline, between, json_count(between), NULL);
     }
@@ -411,7 +456,7 @@ static bool heads_columns(const Outline *outline, cmark_node *node) {
     size_t count = 0;
     for (; !ends_slide(outline, node); node = cmark_node_next(node))
         count += cmark_node_get_heading_level(node) == outline->title_level + 1;
-    return count >= 2 && count <= 4 && !json_get(outline->slide, "text");
+    return count >= 2 && count <= MOST_COLUMNS && !json_get(outline->slide, "text");
 }
 
 static int add_top_block(Outline *outline, cmark_node *node) {
@@ -427,8 +472,10 @@ static int add_top_block(Outline *outline, cmark_node *node) {
                (outline->target != outline->slide || heads_columns(outline, node))) {
         if (outline->target == outline->slide && has_object(outline->slide))
             unfold(outline);
-        open_column(outline);
-        json_add_string(ctx, outline->target, "heading", inline_text(ctx, node));
+        if (json_count(json_get(outline->slide, "columns")) >= MOST_COLUMNS && may_continue(outline))
+            start_sequel(outline);
+        outline->heading = inline_text(ctx, node);
+        json_add_string(ctx, open_column(outline), "heading", outline->heading);
     } else if (is_bare && ends_slide(outline, cmark_node_next(node)) &&
                (level || (outline->slide == json_first(outline->slides) && cmark_node_next(node) &&
                           cmark_node_get_type(node) == CMARK_NODE_PARAGRAPH && *inline_text(ctx, node) &&
@@ -492,6 +539,16 @@ static Slice take_title_slide(Outline *outline, Slice markdown) {
     return rest;
 }
 
+static int refuse_too_many_columns(const Outline *outline) {
+    enum { MOST_ON_REQUEST = 6 };
+    if (may_continue(outline) || json_count(json_get(outline->slide, "columns")) <= MOST_ON_REQUEST)
+        return 0;
+    return FAIL(outline->ctx, QUIRE_INVALID_ARGUMENT,
+                "Leave out continue: false, or part them with --- or a # heading.",
+                "more than six pictures, tables and texts would stand side by side on the slide \"%s\"",
+                text_brief(outline->ctx, json_string(outline->head, "title", ""), 60));
+}
+
 void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck) {
     EACH (forerunner, &deck->forerunners)
         json_set(forerunner->paragraph, FORERUNS, json_new_number(ctx, (double)forerunner->object));
@@ -516,6 +573,7 @@ int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown) {
         if (cmark_node_get_type(node) == CMARK_NODE_FOOTNOTE_DEFINITION)
             continue;
         TRY(add_top_block(&outline, node));
+        TRY(refuse_too_many_columns(&outline));
         TRY(gather_references(&references, ctx, node));
         if (ends_slide(&outline, cmark_node_next(node)))
             place_footnotes(&outline, &references);
