@@ -169,8 +169,39 @@ TEST(a_first_column_of_keys_is_not_charted_as_points) {
     assert_int_equal(occurrences(markdown_of("a.pptx"), "Series 1"), 0);
 }
 
+TEST(times_are_charted_as_figures) {
+    static const char *const slides = "{'chart':{'from':{'path':'k.xlsx'}}}";
+    call("office_generate",
+         "{'path':'k.xlsx','overwrite':true,'sheets':[{'name':'D','rows':[['Who','Lap','Age','Rest'],"
+         "['Ann',0.015625,30,0.25],['Bo',0.03125,41,0.5]]}]}");
+    edit_only("k.xlsx", "{'op':'format_cells','range':'B2:B3','number_format':'mm:ss'},"
+                        "{'op':'format_cells','range':'D2:D3','number_format':'h:mm'}");
+    deck(slides);
+    assert_int_equal(occurrences(read_part("a.pptx", CHART), "<c:ser>"), 3);
+    assert_has(read_part("a.pptx", CHART), "<c:v>0.015625</c:v>");
+    assert_has(read_part("a.pptx", CHART), "mm:ss");
+    edit_only("k.xlsx", "{'op':'format_cells','range':'B2:B3','number_format':'h:mm'}");
+    deck(slides);
+    assert_has(read_part("a.pptx", CHART), "c:multiLvlStrRef");
+    deck("{'chart':{'from':{'path':'k.xlsx','range':'A1:B3'}}}");
+    assert_has(read_part("a.pptx", CHART), "<c:v>0.015625</c:v>");
+}
+
+TEST(a_second_series_leaves_no_stand_in_for_a_title) {
+    deck("{'chart':{'title':'T','categories':['a','b'],'series':[{'name':'S','values':[1,2]}]}}");
+    edit("a.pptx", "{'op':'edit_xml','part':'" CHART "','xpath':'//c:title/c:tx','action':'remove'}");
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'series':[{'name':'S','values':[3,4]}]}");
+    assert_has(read_part("a.pptx", CHART), "<c:title");
+    edit("a.pptx",
+         "{'op':'set_chart_data','slide':1,'series':[{'name':'S','values':[3,4]},{'name':'U','values':[5,6]}]}");
+    assert_lacks(read_part("a.pptx", CHART), "<c:title");
+    assert_has(read_part("a.pptx", CHART), "<c:legend>");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(every_type_can_become_every_other),
+    const struct CMUnitTest tests[] = {CASE(a_second_series_leaves_no_stand_in_for_a_title),
+                                       CASE(times_are_charted_as_figures),
+                                       CASE(every_type_can_become_every_other),
                                        CASE(a_secondary_axis_goes_with_its_last_series),
                                        CASE(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too),
                                        CASE(new_data_cuts_a_link_to_an_outside_workbook_unless_told),

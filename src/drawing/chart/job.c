@@ -281,6 +281,19 @@ static void fix_colors_without_theme(const ChartJob *job, XmlNode *area, bool ha
             theme_fix_colors(job->edit->ctx, series);
 }
 
+/* A title with no words of its own shows the name of a lone series, and "Chart Title" over several. */
+static void drop_automatic_title(const ChartJob *job, XmlNode *area, Json *options) {
+    Context *ctx = job->edit->ctx;
+    XmlNode *chart = area->parent;
+    if (!xml_child(chart, "c:title") || xml_at(chart, "c:title/c:tx") || xml_find(area, "c:pieChart") ||
+        !xml_find_next(xml_find(area, "c:ser"), area, "c:ser"))
+        return;
+    if (!json_peek(options, "title"))
+        chart_set_title(ctx, chart, "");
+    if (!xml_child(chart, "c:legend"))
+        set_default(ctx, options, "{\"legend\":\"bottom\"}");
+}
+
 int chart_finish(ChartJob *job) {
     Context *ctx = job->edit->ctx;
     if (job->is_extended)
@@ -296,8 +309,12 @@ int chart_finish(ChartJob *job) {
     unsigned unseen_by_design = job->is_new ? 0 : chart_unseen_accents(job, area);
     /* Two axes that somebody else designed stay as they are. */
     bool takes_bands = chart_release_bands(ctx, area) || xml_count(area, "c:valAx") < 2;
+    const XmlNode *first = xml_find(area, "c:ser");
+    bool had_one_series = first && !xml_find_next(first, area, "c:ser");
     if (job->drawn.series.count)
         TRY(chart_set_data(ctx, area, &job->drawn, job->place.home));
+    if (had_one_series)
+        drop_automatic_title(job, area, options);
     TRY(chart_set_plots(job, options));
     if (!had_text_for_x && has_text_for_x(area))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT,

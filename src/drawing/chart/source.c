@@ -33,6 +33,45 @@ static bool is_wordy(const Turned *cells, size_t column) {
     return has_words;
 }
 
+/* The first cell of a column that holds times with no date, and no other figure or date; or NULL. */
+static const Json *first_time(const Turned *cells, size_t column) {
+    const Json *first = NULL;
+    for (size_t row = cells->headings; row < cells->height; row++) {
+        const Json *cell = cell_at(cells, row, column);
+        if (json_get(cell, "type") && !json_get(cell, "time"))
+            return NULL;
+        if (!first && json_get(cell, "time"))
+            first = cell;
+    }
+    return first;
+}
+
+/* Times between the labels and the figures say when those were taken, unless they are minutes and seconds alone. */
+static bool is_level(const Turned *cells, size_t column) {
+    const Json *time = first_time(cells, column);
+    if (!time)
+        return is_wordy(cells, column);
+    for (size_t later = column + 1; later < cells->width; later++)
+        if (!is_wordy(cells, later))
+            return strpbrk(json_string(time, "format", ""), "hH");
+    return false;
+}
+
+/* A chart draws a time as its share of a day, as Excel does. */
+static void count_times(Turned *cells, size_t column) {
+    if (!first_time(cells, column))
+        return;
+    for (size_t row = cells->headings; row < cells->height; row++) {
+        if (!json_get(cell_at(cells, row, column), "time"))
+            continue;
+        Json *figure = json_copy(cells->ctx, cell_at(cells, row, column));
+        json_set(figure, "value", json_new_number(cells->ctx, json_number(figure, "time", 0)));
+        json_set(figure, "type", json_new_string(cells->ctx, "number"));
+        size_t width = cells->rows.width;
+        cells->rows.cells[cells->in_rows ? column * width + row : row * width + column] = figure;
+    }
+}
+
 static bool is_blank(const Turned *cells, size_t column) {
     for (size_t row = 0; row < cells->height; row++)
         if (*text_at(cells, row, column) || cJSON_IsNumber(json_get(cell_at(cells, row, column), "value")))
@@ -210,7 +249,7 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
     } else {
         TRY(drop_false_headings(out, &cells, job->options));
     }
-    while (!cells.in_rows && levels && levels + 1 < cells.width && is_wordy(&cells, levels))
+    while (!cells.in_rows && levels && levels + 1 < cells.width && is_level(&cells, levels))
         TRY(refuse_texts(&cells, levels++, true));
     /* Observations may have no heading. */
     if (is_alone && cJSON_IsNumber(json_get(cell_at(&cells, 0, 0), "value")))
@@ -227,6 +266,7 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
     for (size_t column = levels; column < cells.width; column++) {
         ChartSeries series = {.name = cells.headings || is_alone ? name_of(&cells, column, levels)
                                                                  : chart_default_name(ctx, out)};
+        count_times(&cells, column);
         TRY(refuse_texts(&cells, column, false));
         /* A column of remarks is no series, nor is one with no name and no figure. */
         if (is_wordy(&cells, column) || is_blank(&cells, column))

@@ -59,6 +59,8 @@ int source_describe_cell(Json **out, Workbook *book, const RecordScope *scope, c
     json_add_string(ctx, *out, "format", format->code);
     if (value.kind == VALUE_DATE || value.kind == VALUE_NUMBER)
         json_add_string(ctx, *out, "type", value.kind == VALUE_DATE ? "date" : "number");
+    if (value.kind == VALUE_DATE && !format->shows_date && number_parse(&number, slice_trim(cell->value)) && number < 1)
+        json_add_number(ctx, *out, "time", number);
     describe_look(*out, book, cell);
     return 0;
 }
