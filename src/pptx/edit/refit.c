@@ -127,8 +127,15 @@ static int64_t size_of(const Page *page, const XmlNode *shape, const XmlNode *lo
     return llround(text_style_font(&page->styling, &style, look).size * 100);
 }
 
+static bool has_stored_scale(const XmlNode *shape) {
+    return text_share(xml_find(shape, "a:normAutofit"), "fontScale", 1) < 1;
+}
+
 void text_shrink_with_siblings(Page *page, XmlNode *shape) {
     enum { SMALLEST = 900 };
+    /* Such text is fitted by that scale, which would make smaller type smaller again. */
+    if (has_stored_scale(shape))
+        return;
     int64_t size = size_of(page, shape, xml_find(shape, "a:rPr"));
     double scale = size && !shape_placeholder(shape) ? text_fitting_scale(page, shape, 0) : 1;
     /* Bare text may grow as it is set to, but a box that shows would run into its neighbours. */
@@ -139,7 +146,7 @@ void text_shrink_with_siblings(Page *page, XmlNode *shape) {
     /* A little is kept in hand, as for any word that has only just been kept whole. */
     int64_t smaller = MAX((int64_t)((double)size * scale * 0.97 / 50) * 50, MIN(size, SMALLEST));
     EACH_NAMED (sibling, shape->parent, "p:sp")
-        EACH_BELOW (look, are_siblings(page, shape, sibling) ? sibling : NULL, NULL)
+        EACH_BELOW (look, are_siblings(page, shape, sibling) && !has_stored_scale(sibling) ? sibling : NULL, NULL)
             if (xml_is_any(look, "a:rPr a:endParaRPr") && size_of(page, sibling, look) == size)
                 xml_set_integer(page->ctx, look, "sz", smaller);
 }
