@@ -334,9 +334,18 @@ static int sight_ornaments(Sightings *seen, Deck *deck, const Sample *sample, bo
     return 0;
 }
 
+/* Short lines may hide that a box reaches an edge of the slide, but a table or a chart would fill it. */
+static Box within_slide(Box box, Box slide) {
+    int64_t margin = slide.width / 25, left = box.x < margin / 4 ? margin : box.x, right = box.x + box.width;
+    if (right > slide.width - margin / 4)
+        right = slide.width - MIN(left, margin);
+    return right > left ? (Box){left, box.y, right - left, box.height} : (Box){0};
+}
+
 int habit_learn(Habit *out, Deck *deck, const Samples *voters, const Samples *all) {
     Sightings seen = {0};
     *out = (Habit){.title = learn_text(deck->ctx, voters, true), .body = learn_text(deck->ctx, voters, false)};
+    out->body.box = within_slide(out->body.box, deck_box(deck));
     TRY(learn_backdrop(out, voters));
     EACH (sample, voters)
         TRY(sight_ornaments(&seen, deck, sample, true));

@@ -96,8 +96,55 @@ TEST(a_label_with_room_grows_and_a_long_word_stays_whole) {
     assert_true(label_end() > 290);
 }
 
+TEST(shrunk_text_is_not_shrunk_again_by_a_template) {
+    call("office_generate", "{'path':'t.pptx','slides':[{'title':'T'}]}");
+    deck("{'layout':'blank'}");
+    edit("a.pptx",
+         "{'op':'add_shape','slide':1,'type':'rectangle','x':90,'y':90,'width':130,'height':30,'font_size':18,"
+         "'text':'Oversize to the mill'}");
+    assert_has(read_part("a.pptx", SLIDE_1), "fontScale");
+    edit("a.pptx", "{'op':'apply_template','path':'t.pptx'}");
+    assert_has(read_part("a.pptx", SLIDE_1), "sz=\"1800\"");
+}
+
+TEST(a_body_that_reaches_the_edge_is_not_followed_there) {
+    deck("{'title':'A','bullets':['a']},{'title':'B','bullets':['b']}");
+    edit("a.pptx", "{'op':'set_shape','slide':1,'shape':'body','x':45,'y':140,'width':915,'height':340},"
+                   "{'op':'set_shape','slide':2,'shape':'body','x':45,'y':140,'width':915,'height':340}");
+    edit("a.pptx", "{'op':'add_slide','title':'C','table':[['a','b'],[1,2]]}");
+    EACH_JSON (shape, at(content_of("a.pptx"), "slides/2/shapes"))
+        assert_true(json_number(shape, "x", 999) + json_number(shape, "width", 0) < 940);
+}
+
+static const char *footer_place(int slide) {
+    EACH_JSON (shape, at(content_of("a.pptx"), quoted("slides/%d/shapes", slide)))
+        if (text_starts(json_string(shape, "name", ""), "Footer"))
+            return quoted("%g %g %g", json_number(shape, "x", 0), json_number(shape, "y", 0),
+                          json_number(shape, "width", 0));
+    fail_msg("there is no footer");
+    return NULL;
+}
+
+TEST(a_new_footer_stands_where_the_others_do) {
+    static const char *const changes[] = {
+        "{'op':'edit_xml','part':'ppt/slideLayouts/slideLayout2.xml','action':'remove',"
+        "'xpath':'//p:sp[.//p:ph/@type=\\\"ftr\\\"]'},{'op':'set_footer','footer':'Acme'}",
+        "{'op':'set_footer','footer':'Acme'},{'op':'set_shape','slide':1,'shape':'Footer','x':300,'y':6,'align':'right'"
+        "}"};
+    for (size_t index = 0; index < COUNT(changes); index++) {
+        deck("{'layout':'content','title':'A','bullets':['a']}");
+        edit("a.pptx", "%s", changes[index]);
+        edit("a.pptx", "{'op':'add_slide','layout':'title_only','title':'B'}");
+        assert_string_equal(footer_place(1), footer_place(0));
+    }
+    assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "algn=\"r\"");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(content_misses_a_logo),
+    const struct CMUnitTest tests[] = {CASE(a_new_footer_stands_where_the_others_do),
+                                       CASE(a_body_that_reaches_the_edge_is_not_followed_there),
+                                       CASE(shrunk_text_is_not_shrunk_again_by_a_template),
+                                       CASE(content_misses_a_logo),
                                        CASE(content_misses_a_dark_band),
                                        CASE(a_placeholder_stays_on_a_pale_shape),
                                        CASE(a_table_never_comes_before_its_text),

@@ -1,5 +1,7 @@
 /* The footer, the date and the slide's number, each in its layout's placeholder, or else at the foot. */
 #include "pptx/edit/content.h"
+#include "pptx/edit/design.h"
+#include "pptx/ground.h"
 #include "text/passage.h"
 
 static XmlNode *of_type(const XmlNode *page, const char *type) {
@@ -176,10 +178,8 @@ int pptx_set_footer(Edit *edit, const Json *op, Json *change) {
     return 0;
 }
 
-int page_inherit_footers(Page *page) {
+static int inherit_words(Page *page) {
     const Deck *deck = page->editor->deck;
-    if (is_cover(page))
-        return 0;
     if (page->editor->design) {
         if (!json_get(page->editor->design, "slide_numbers") && of_type(page->styling.lineage.layout, "sldNum"))
             set_footer(page, "sldNum", number_field(page));
@@ -198,5 +198,102 @@ int page_inherit_footers(Page *page) {
         number_like(page, of_type(other, "sldNum"));
         break;
     }
+    return 0;
+}
+
+/* Where the other slides have a footer, a date or a number. */
+typedef struct Place {
+    const Sample *sample; /* NULL if they do not agree. */
+    const XmlNode *shape;
+    Box box;
+} Place;
+
+static Place place_on(const Page *page, const Sample *sample, const char *type) {
+    Place place = {sample, of_type(sample->root, type), {0}};
+    if (sample->is_cover || sample->part == page->part ||
+        sample->styling.lineage.master != page->styling.lineage.master || !place.shape ||
+        !shape_box(&place.box, place.shape, sample->styling.lineage))
+        return (Place){0};
+    return place;
+}
+
+static bool are_same_place(Box first, Box second) {
+    return box_covered(first, second) > 0.9 && box_covered(second, first) > 0.9;
+}
+
+/* What three in five of those that show it share. */
+static Place usual_place(const Page *page, const Samples *samples, const char *type) {
+    EACH (sample, samples) {
+        Place place = place_on(page, sample, type);
+        size_t voters = 0, votes = 0;
+        EACH (other, samples) {
+            Place theirs = place_on(page, other, type);
+            voters += theirs.sample != NULL;
+            votes += theirs.sample && are_same_place(place.box, theirs.box);
+        }
+        if (place.sample && votes * 5 >= voters * 3)
+            return place;
+    }
+    return (Place){0};
+}
+
+/* With the insets, the alignment and the size of type that go with it. */
+static void take_place(Page *page, XmlNode *shape, const Place *place) {
+    Context *ctx = page->ctx;
+    const XmlNode *ancestry[3], *paragraph = xml_find(place->shape, "a:p");
+    XmlNode *frame = xml_find(shape, "a:bodyPr"), *list = xml_ensure(ctx, text_body(shape), "a:lstStyle");
+    shape_set_box(ctx, shape, place->box);
+    shape_ancestry(ancestry, place->shape, place->sample->styling.lineage);
+    for (size_t index = COUNT(ancestry); index--;) {
+        const XmlNode *theirs = xml_find(ancestry[index], "a:bodyPr");
+        for (const XmlAttribute *own = theirs ? theirs->attributes : NULL; own; own = own->next)
+            if (text_in(own->name, "anchor wrap lIns tIns rIns bIns vert rot"))
+                xml_set(ctx, frame, own->name, own->value);
+    }
+    xml_set(ctx, shape_transform(shape), "rot", xml_get(shape_transform(place->shape), "rot"));
+    ParagraphStyle style = text_style_of(&place->sample->styling, place->shape, paragraph);
+    const char *alignment = NULL;
+    for (size_t index = 0; index < COUNT(style.sources) && !alignment; index++)
+        alignment = xml_get(style.sources[index], "algn");
+    double size = text_style_font(&place->sample->styling, &style, xml_find(paragraph, "a:rPr")).size;
+    xml_remove_children(list, NULL);
+    xml_build(ctx, list, "<a:lvl1pPr algn='%s'><a:defRPr sz='%d'/></a:lvl1pPr>", text_or(alignment, "l"),
+              (int)(MIN(MAX(size, 1), 4000) * 100));
+    page_fit_footer(page, shape);
+}
+
+/* Where two layouts each have a place of their own, that is the design's choice and stays. */
+static void follow_places(Page *page, const Samples *samples) {
+    static const char *const types[] = {"ftr", "dt", "sldNum"};
+    Place places[COUNT(types)] = {0};
+    for (size_t index = 0; index < COUNT(types); index++) {
+        const XmlNode *shape = of_type(page->root, types[index]);
+        if (!shape)
+            continue;
+        Place usual = usual_place(page, samples, types[index]);
+        Box own = page_box_of(page, shape);
+        bool moves = usual.sample &&
+                     (shape_transform(usual.shape) || !of_type(page->styling.lineage.layout, types[index])) &&
+                     !are_same_place(usual.box, own);
+        places[index] = moves ? usual : (Place){.box = own};
+    }
+    /* One that only this slide shows may stand in the way. */
+    for (size_t moved = 0; moved < COUNT(types); moved++)
+        for (size_t kept = 0; kept < COUNT(types); kept++)
+            if (places[moved].sample && places[kept].box.width && !usual_place(page, samples, types[kept]).sample &&
+                box_covered(places[kept].box, places[moved].box) > 0.1)
+                return;
+    for (size_t index = 0; index < COUNT(types); index++)
+        if (places[index].sample)
+            take_place(page, of_type(page->root, types[index]), &places[index]);
+}
+
+int page_inherit_footers(Page *page) {
+    Lessons *lessons;
+    if (is_cover(page))
+        return 0;
+    TRY(editor_lessons(&lessons, page->editor));
+    TRY(inherit_words(page));
+    follow_places(page, &lessons->samples);
     return 0;
 }
