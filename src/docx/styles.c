@@ -1,6 +1,7 @@
 /* Styles: what they hand down, and finding one by its built-in name. */
 #include "base/number.h"
-#include "docx/document.h"
+#include "docx/caption_label.h"
+#include "docx/line.h"
 
 enum { LONGEST_CHAIN = 32 };
 
@@ -32,14 +33,42 @@ int paragraph_outline_level(const Document *document, const XmlNode *paragraph) 
     return level >= 1 && level <= 9 ? (int)level : 0;
 }
 
+static bool has_heading_style(const Document *document, const XmlNode *paragraph) {
+    return slice_starts_caseless(slice_of(word_value(paragraph_style(document, paragraph), "w:name")), "heading ");
+}
+
+static bool is_caption(const Document *document, const XmlNode *paragraph) {
+    if (has_heading_style(document, paragraph))
+        return false;
+    BUFFER(text, document->ctx);
+    line_add_text(&text, paragraph);
+    return caption_kind(caption_label_read(slice_trim(buffer_slice(&text))).word) != CAPTION_UNKNOWN;
+}
+
+/* A caption is often given a level to show in Word's navigation pane. It still belongs to the heading above it. */
+static bool is_caption_in_section(const Document *document, const XmlNode *paragraph, int level) {
+    enum { MOST_CAPTIONS = 64 }; /* A longer run of them is a book of tables, whose headings they are. */
+    if (!is_caption(document, paragraph))
+        return false;
+    for (int captions = 0; captions < MOST_CAPTIONS && (paragraph = xml_previous(paragraph, "w:p"));) {
+        int above = paragraph_outline_level(document, paragraph);
+        if (!above || above == 9)
+            continue;
+        if (!is_caption(document, paragraph))
+            return level <= above;
+        captions++;
+    }
+    return false;
+}
+
 /* Some programs write the ninth level for body text, so there it takes the style or the look of a heading too. */
 int paragraph_heading_level(const Document *document, const XmlNode *paragraph) {
     static const char *const looks[] = {"w:pPr/w:keepNext", "w:rPr/w:b", "w:rPr/w:i", "w:rPr/w:caps"};
     int level = paragraph_outline_level(document, paragraph);
     if (level < 9)
-        return level;
+        return level && is_caption_in_section(document, paragraph, level) ? 0 : level;
     const XmlNode *style = paragraph_style(document, paragraph);
-    bool is_heading = slice_starts_caseless(slice_of(word_value(style, "w:name")), "heading ");
+    bool is_heading = has_heading_style(document, paragraph);
     for (size_t index = 0; index < COUNT(looks); index++)
         is_heading |= word_is_on(style_property(document, style, looks[index]));
     return is_heading ? level : 0;

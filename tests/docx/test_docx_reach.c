@@ -188,8 +188,18 @@ TEST(a_title_in_a_list_of_its_own_keeps_its_first_clause) {
     assert_has(text_of("a.docx"), "## 1 Works/## 1.1 Restore/## 1.2 Finish/## 2 Repair/");
 }
 
+TEST(a_caption_with_a_level_ends_no_section) {
+#define LEVEL(level, text) P("<w:outlineLvl w:val='" level "'/>", text)
+    make_document("a.docx",
+                  LEVEL("1", "Request") LEVEL("0", "Table 7.2-1: Fields") P("", "Cause") LEVEL("0", "Figure 2 Flow")
+                      LEVEL("1", "Table manners") LEVEL("2", "Table 8: Forks") P("", "Left"));
+    edit("a.docx", "{'op':'delete','block':'Request','section':true}");
+    assert_string_equal(text_of("a.docx"), "## Table manners/### Table 8: Forks/Left/");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_title_in_a_list_of_its_own_keeps_its_first_clause),
+    const struct CMUnitTest tests[] = {CASE(a_caption_with_a_level_ends_no_section),
+                                       CASE(a_title_in_a_list_of_its_own_keeps_its_first_clause),
                                        CASE(a_large_title_does_not_go_with_the_section_before),
                                        CASE(an_empty_heading_ends_no_section),
                                        CASE(the_next_title_does_not_go_with_a_section_for_want_of_a_style),
