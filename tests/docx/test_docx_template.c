@@ -58,8 +58,24 @@ TEST(code_keeps_its_font_and_a_spacer_takes_no_number) {
     }
 }
 
+TEST(a_fixed_width_set_on_code_stays_and_one_on_prose_goes) {
+    dress("Run ls to list all the files that the folder holds.\\n\\nmake all", "");
+    edit("a.docx", "{'op':'format_text','find':'ls','font':'Menlo','font_size':7},"
+                   "{'op':'format_text','find':'make all','font':'Consolas','font_size':8}");
+    dressed();
+    const char *body = read_part("a.docx", "word/document.xml");
+    assert_has(body, "Menlo");
+    assert_lacks(body, "w:val=\"14\"");
+    assert_has(body, "Consolas");
+    assert_has(body, "w:val=\"16\"");
+    edit("a.docx", "{'op':'format_paragraph','block':'Run ls','font':'Courier New'}");
+    dressed();
+    assert_lacks(read_part("a.docx", "word/document.xml"), "Courier");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(headings_take_numbers_only_if_they_had_none),
+    const struct CMUnitTest tests[] = {CASE(a_fixed_width_set_on_code_stays_and_one_on_prose_goes),
+                                       CASE(headings_take_numbers_only_if_they_had_none),
                                        CASE(a_large_line_takes_no_chapters_number), CASE(an_item_keeps_its_bullet),
                                        CASE(code_keeps_its_font_and_a_spacer_takes_no_number)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,6 +23,7 @@ typedef struct Dressing {
     Map dropped;  /* The texts of our headers and footers that have gone. */
     Json *change;
     size_t runs;
+    bool has_code; /* Whether a font of fixed width marks code, and is not just that of the running text. */
 } Dressing;
 
 static const XmlNode *their_style(const Dressing *job, const XmlNode *ours) {
@@ -93,11 +94,17 @@ static void pin_box_measures(Dressing *job, XmlNode *owner) {
     }
 }
 
-static bool strip_font(XmlNode *properties) {
+static bool is_code(const Dressing *job, const XmlNode *properties) {
+    const XmlNode *fonts = xml_child(properties, "w:rFonts");
+    return job->has_code && !xml_get(fonts, "w:asciiTheme") && font_is_for_code(xml_get(fonts, "w:ascii"));
+}
+
+/* Code keeps the font in which its columns line up, and a whole line of it the size in which it fits. */
+static bool strip_font(const Dressing *job, XmlNode *properties, bool is_in_listing) {
     size_t count = xml_count(properties, NULL);
-    if (!needs_font(properties))
+    if (!needs_font(properties) && !is_code(job, properties))
         xml_remove_children(properties, "w:rFonts");
-    if (!xml_ancestor(properties, "w:txbxContent"))
+    if (!xml_ancestor(properties, "w:txbxContent") && !(is_in_listing && is_code(job, properties)))
         xml_remove_children(properties, "w:sz w:szCs w:kern w:spacing w:w");
     /* Pasted text often says that it is black on white. */
     if (text_in(word_value(properties, "w:color"), "000000 auto") && !xml_ancestor(properties, "w:tc"))
@@ -107,14 +114,24 @@ static bool strip_font(XmlNode *properties) {
     return xml_count(properties, NULL) != count;
 }
 
+static bool is_listing(const Dressing *job, const XmlNode *paragraph) {
+    EACH_BELOW (text, paragraph, "w:t")
+        if (slice_trim(slice_of(xml_text(text))).size && !is_code(job, xml_child(text->parent, "w:rPr")))
+            return false;
+    return !paragraph_heading_level(job->editor->document, paragraph);
+}
+
 static int clean_story(Dressing *job, XmlNode *root) {
     NodeList emptied = {0};
+    bool is_in_listing = false;
     EACH_BELOW (node, root, NULL) {
+        if (xml_is(node, "w:p") && !xml_ancestor(node, "w:txbxContent"))
+            is_in_listing = is_listing(job, node);
         if (xml_is_any(node, "w:p w:r") && xml_ancestor(node, "w:txbxContent"))
             pin_box_measures(job, node);
         if (xml_is(node, "w:r"))
             pin_emphasis(job, node);
-        else if (xml_is(node, "w:rPr") && strip_font(node))
+        else if (xml_is(node, "w:rPr") && strip_font(job, node, is_in_listing))
             TRY(LIST_ADD(job->ctx, &emptied, node));
     }
     EACH (properties, &emptied) {
@@ -227,16 +244,29 @@ static void fit_blocks(DocumentEditor *editor) {
     }
 }
 
-static bool is_typewritten(const Document *document) {
+/* Whether the running text has a font of fixed width: by default, or in most of its sentences. */
+static bool is_typewritten(const DocumentEditor *editor) {
+    enum { SHORTEST_SENTENCE = 40 };
+    const Document *document = editor->document;
+    size_t sentences = 0, typed = 0;
+    BUFFER(line, editor->ctx);
+    EACH_BELOW (paragraph, editor->body, "w:p") {
+        line.size = 0;
+        line_add_text(&line, paragraph);
+        Slice text = slice_trim(buffer_slice(&line));
+        if (text.size < SHORTEST_SENTENCE || text.data[text.size - 1] != '.')
+            continue;
+        sentences++;
+        typed += paragraph_is_code(document, paragraph);
+    }
     Sources sources = {.paragraph_style = document->default_style,
                        .defaults = xml_at(document->styles, "w:docDefaults/w:rPrDefault")};
-    return font_is_for_code(stated(document, &sources, "w:rPr/w:rFonts", "w:ascii"));
+    return 4 * typed > 3 * sentences || font_is_for_code(stated(document, &sources, "w:rPr/w:rFonts", "w:ascii"));
 }
 
 /* A style that only we have stays, in the house's font. One for code keeps its own, in which its columns line up. */
 static int match_styles(Dressing *job) {
     XmlNode *numbering;
-    bool has_code = !is_typewritten(job->editor->document);
     EACH_NAMED (style, job->editor->document->styles, "w:style") {
         const XmlNode *theirs = their_style(job, style);
         const char *id = xml_get(theirs, "w:styleId");
@@ -244,8 +274,7 @@ static int match_styles(Dressing *job) {
             TRY(map_put(job->ctx, &job->import.styles, id, xml_get(style, "w:styleId")));
             TRY(node_map_put(job->ctx, &job->replaced, style, theirs));
         } else if (xml_child(style, "w:rPr") && !needs_font(xml_child(style, "w:rPr")) &&
-                   !text_starts(word_value(style, "w:name"), "HTML") &&
-                   !(has_code && font_is_for_code(xml_get(xml_at(style, "w:rPr/w:rFonts"), "w:ascii")))) {
+                   !text_starts(word_value(style, "w:name"), "HTML") && !is_code(job, xml_child(style, "w:rPr"))) {
             xml_remove_children(xml_child(style, "w:rPr"), "w:rFonts");
         }
     }
@@ -254,7 +283,7 @@ static int match_styles(Dressing *job) {
         if (node_map_get(&job->replaced, map_get(&job->editor->document->styles_by_id, word_value(level, "w:pStyle"))))
             xml_remove_children(level, "w:pStyle");
         if (xml_child(level, "w:rPr") && !text_equal(word_value(level, "w:numFmt"), "bullet"))
-            strip_font(xml_child(level, "w:rPr"));
+            strip_font(job, xml_child(level, "w:rPr"), false);
     }
     return 0;
 }
@@ -403,6 +432,7 @@ int docx_apply_template(Edit *edit, const Json *op, Json *change) {
     TRY(import_accept_changes(&job.import));
     TRY(import_rename_bookmarks(&job.import, false));
     TRY(numbering_open(&job.numbering, editor->document));
+    job.has_code = !is_typewritten(editor);
     TRY(style_titles(&job));
     TRY(address_scope(&stories, editor, NULL));
     Ranks ranks = {0};
