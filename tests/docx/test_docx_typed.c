@@ -322,8 +322,16 @@ TEST(the_words_after_a_number_tell_that_a_plain_item_is_meant) {
     }
 }
 
+TEST(a_new_heading_gives_up_its_typed_bullet_for_that_of_its_peers) {
+    call("office_generate", "{'path':'a.docx','markdown':'- Install\\n\\nWords\\n\\n• Usage','overwrite':true}");
+    edit("a.docx", "{'op':'format_paragraph','block':'Install','list':'bullet','style':'Heading 1'},"
+                   "{'op':'format_paragraph','block':'Usage','style':'Heading 1'}");
+    assert_has(markdown_of("a.docx"), "# - Usage");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(the_words_after_a_number_tell_that_a_plain_item_is_meant),
+    const struct CMUnitTest tests[] = {CASE(a_new_heading_gives_up_its_typed_bullet_for_that_of_its_peers),
+                                       CASE(the_words_after_a_number_tell_that_a_plain_item_is_meant),
                                        CASE(settling_checks_mentions_of_typed_numbers),
                                        CASE(a_number_in_brackets_or_quotes_follows_its_clause),
                                        CASE(an_index_mark_follows_a_renamed_term),

@@ -379,17 +379,19 @@ static const XmlNode *peer_of(const XmlNode *heading) {
 }
 
 /* Where the headings of a style were numbered by hand, a new one is counted with them, and not by the style's list. */
-static void join_peers(DocumentEditor *editor, XmlNode *paragraph) {
+static int join_peers(DocumentEditor *editor, XmlNode *paragraph) {
     const XmlNode *peer = paragraph_heading_level(editor->document, paragraph) ? peer_of(paragraph) : NULL;
     if (!xml_at(peer, "w:pPr/w:numPr/w:numId") || has_typed_number(editor, paragraph) ||
         typed_label(slice_of(line_text(editor->ctx, paragraph))).size)
-        return;
+        return 0;
+    TRY(remove_typed_bullet(editor, paragraph));
     XmlNode *properties = properties_of(editor->ctx, paragraph);
     list_set_number(editor->ctx, paragraph, word_value(peer, "w:pPr/w:numPr/w:numId"),
                     (int)MIN(MAX(paragraph_list_level(editor->document, peer), 0), 8));
     xml_remove_children(properties, "w:ind");
     if (xml_at(peer, "w:pPr/w:ind"))
         property_put(properties, xml_copy(editor->ctx, xml_at(peer, "w:pPr/w:ind")));
+    return 0;
 }
 
 int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
@@ -420,7 +422,7 @@ int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
             if (style)
                 property_set_value(edit->ctx, properties, "w:pStyle", style);
             if (is_restyled && !json_get(op, "list"))
-                join_peers(editor, paragraph);
+                TRY(join_peers(editor, paragraph));
             TRY(format_layout(editor, properties, op));
             TRY(format_shading(editor, properties, json_string(op, "fill", NULL)));
             format_end(properties);
