@@ -244,8 +244,30 @@ TEST(a_page_reference_does_not_come_without_its_bookmark) {
     assert_has(text_at(edit("a.docx", "{'op':'append_document','path':'b.docx'}"), "warnings"), "broken_reference");
 }
 
+TEST(a_broken_link_in_pieces_is_reported_once) {
+#define PIECE(name) "<w:hyperlink w:anchor='" name "'><w:r><w:t>see</w:t></w:r></w:hyperlink>"
+    make_document("a.docx", "<w:p>" PIECE("gone") PIECE("gone") PIECE("lost") "</w:p><w:p>" PIECE("gone") "</w:p>");
+    Json *result = call("office_check", "{'path':'a.docx'}");
+    size_t count = 0;
+    EACH_JSON (finding, json_get(result, "findings"))
+        count += text_equal(text_at(finding, "code"), "broken_reference");
+    assert_int_equal(count, 3);
+}
+
+TEST(a_line_of_contents_takes_the_tab_stop_that_suits_its_number) {
+    call("office_generate",
+         "{'path':'a.docx','overwrite':true,'markdown':'[TOC]\\n\\n# 1\\tScope\\n\\n# Appendix A\\tFees'}");
+    edit("a.docx", "{'op':'insert','at':'end','markdown':'# 2\\tTerms'}");
+    const char *body = read_part("a.docx", "word/document.xml"), *wide = strstr(body, "w:pos=\"1320\"");
+    assert_non_null(wide);
+    assert_lacks(wide + 1, "w:pos=\"1320\"");
+    assert_has(wide, "w:pos=\"440\"");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_page_reference_does_not_come_without_its_bookmark),
+    const struct CMUnitTest tests[] = {CASE(a_line_of_contents_takes_the_tab_stop_that_suits_its_number),
+                                       CASE(a_broken_link_in_pieces_is_reported_once),
+                                       CASE(a_page_reference_does_not_come_without_its_bookmark),
                                        CASE(the_numbers_of_equations_are_read_and_follow),
                                        CASE(a_tracked_change_of_an_equations_number_can_be_rejected),
                                        CASE(words_take_the_place_of_a_prompt),

@@ -11,6 +11,7 @@ typedef struct Audit {
     Check *check;
     Document *document;
     Map bookmarks;
+    Map broken; /* The places and names that have been reported. Word cuts a link wherever its look changes. */
     bool has_ids;
     int heading_level;
     const XmlNode *section; /* The one that the blocks in hand belong to. */
@@ -30,10 +31,13 @@ static const char *place_of(void *payload, const XmlNode *node) {
 
 static void check_target(Audit *audit, const XmlNode *node, Slice name) {
     Context *ctx = audit->check->ctx;
-    if (name.size && !slice_is_caseless(name, "_top") &&
-        !map_get(&audit->bookmarks, text_lower(ctx, slice_copy(ctx, name))))
+    const char *folded = text_lower(ctx, slice_copy(ctx, name));
+    if (!name.size || slice_is_caseless(name, "_top") || map_get(&audit->bookmarks, folded))
+        return;
+    const char *place = place_of(audit, node), *key = text_format(ctx, "%s %s", place, folded);
+    if (!map_get(&audit->broken, key) && !map_put(ctx, &audit->broken, key, key))
         check_report(
-            audit->check, SEVERITY_WARNING, "broken_reference", place_of(audit, node),
+            audit->check, SEVERITY_WARNING, "broken_reference", place,
             "Add the bookmark, or point the reference elsewhere. Word shows an error there once fields are updated.",
             "a cross-reference names the bookmark %.*s, which does not exist", SLICE_ARGS(name));
 }

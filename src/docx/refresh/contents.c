@@ -67,11 +67,31 @@ typedef struct Table {
     const Field *field;
     XmlNode *holder;
     int64_t width;
-    Map models; /* The first and the last of the old lines of each kind. */
+    Map models; /* The first and the last of the old lines of each kind, and the last for each length of number. */
 } Table;
 
 static const char *model_key(Context *ctx, const char *style, bool is_numbered, bool is_last) {
     return text_format(ctx, "%d%d%s", is_numbered, is_last, text_or(style, ""));
+}
+
+enum { LONGEST_LABEL = 24 };
+
+static const char *label_key(Context *ctx, const char *style, int length) {
+    return text_format(ctx, "label %d %s", length, text_or(style, ""));
+}
+
+static int label_length(const char *text) {
+    return (int)MIN(utf8_length((Slice){text, strcspn(text, "\t")}), LONGEST_LABEL);
+}
+
+/* Word sets a line's first tab stop by its number's width, so that of "Appendix A" does not suit "1". */
+static const XmlNode *model_by_label(const Table *table, const char *style, const char *text) {
+    const XmlNode *model = NULL;
+    int length = label_length(text);
+    for (int distance = 0; distance <= LONGEST_LABEL && !model; distance++)
+        for (int side = 1; side >= -1 && !model; side -= 2)
+            model = map_get(&table->models, label_key(table->editor->ctx, style, length + side * distance));
+    return model;
 }
 
 /* New lines look like the old ones that have their style and, as they do, a number or none. */
@@ -86,6 +106,8 @@ static int find_models(Table *table, const NodeList *paragraphs) {
         if (!map_get(&table->models, key))
             TRY(map_put(ctx, &table->models, key, *paragraph));
         TRY(map_put(ctx, &table->models, model_key(ctx, style, tab != strrchr(text, '\t'), true), *paragraph));
+        if (tab != strrchr(text, '\t'))
+            TRY(map_put(ctx, &table->models, label_key(ctx, style, label_length(text)), *paragraph));
     }
     return 0;
 }
@@ -161,9 +183,10 @@ static int add_entry(Table *table, const Entry *entry) {
     const XmlNode *first = map_get(&table->models, model_key(ctx, style, is_numbered, false)),
                   *last = map_get(&table->models, model_key(ctx, style, is_numbered, true)),
                   *look = looks_alike(look_of_words(first), look_of_words(last)) ? look_of_words(last) : NULL;
-    if (last) {
+    const XmlNode *model = is_numbered && last ? model_by_label(table, style, entry->text) : last;
+    if (model) {
         xml_remove_children(paragraph, "w:pPr");
-        xml_remove_children(xml_prepend(paragraph, properties_copy(ctx, xml_child(last, "w:pPr"))),
+        xml_remove_children(xml_prepend(paragraph, properties_copy(ctx, xml_child(model, "w:pPr"))),
                             "w:rPr w:pageBreakBefore w:bidi");
     }
     set_tab_stops(table, paragraph, entry);
