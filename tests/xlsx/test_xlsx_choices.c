@@ -60,9 +60,25 @@ TEST(a_dependent_drop_down_goes_with_the_lists_that_its_choices_name) {
     assert_has(FORM, "INDIRECT");
 }
 
+TEST(a_cut_has_no_xml_map) {
+    make();
+    edit("a.xlsx", "{'op':'add_table','sheet':'F','range':'A1:A2','name':'T'}");
+    patch_part("a.xlsx", "xl/tables/table1.xml", " displayName", " tableType='xml' displayName");
+    edit_only("a.xlsx", "{'op':'edit_xml','part':'xl/tables/table1.xml','xpath':'//x:tableColumn','action':'append',"
+                        "'xml':'<x:xmlColumnPr mapId=\\'1\\' xpath=\\'/pay/x\\' xmlDataType=\\'string\\'/>'}");
+    add_part("a.xlsx", "xl/workbook.xml", "rMap", "xmlMaps", "xl/xmlMaps.xml", "<MapInfo><Map Name='pay'/></MapInfo>");
+    cut("'sheet':'F'");
+    assert_null(read_part("b.xlsx", "xl/xmlMaps.xml"));
+    assert_lacks(read_part("b.xlsx", "xl/tables/table1.xml"), "pay");
+    assert_lacks(read_part("b.xlsx", "xl/tables/table1.xml"), "tableType");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_choice_joins_its_own_list), CASE(one_row_cannot_continue_two_lists),
-                                       CASE(a_count_is_no_choice), CASE(a_cut_counts_the_drop_downs_that_go),
+    const struct CMUnitTest tests[] = {CASE(a_choice_joins_its_own_list),
+                                       CASE(one_row_cannot_continue_two_lists),
+                                       CASE(a_count_is_no_choice),
+                                       CASE(a_cut_has_no_xml_map),
+                                       CASE(a_cut_counts_the_drop_downs_that_go),
                                        CASE(a_dependent_drop_down_goes_with_the_lists_that_its_choices_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

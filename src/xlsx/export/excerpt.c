@@ -10,6 +10,7 @@
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 #include "xlsx/structure/sheets.h"
+#include "xlsx/tables.h"
 
 static bool is_broken(const char *formula) {
     Token token;
@@ -198,6 +199,23 @@ static int cut_drawing(Sheet *sheet, const Range *range) {
     return 0;
 }
 
+/* An XML map names the fields of every sheet that it fills, and its source. */
+static int drop_xml_maps(Sheet *sheet) {
+    Context *ctx = sheet->book->ctx;
+    EACH (table, &sheet->tables) {
+        if (!text_equal(xml_get((*table)->root, "tableType"), "xml"))
+            continue;
+        xml_set(ctx, (*table)->root, "tableType", NULL);
+        xml_set(ctx, (*table)->root, "connectionId", NULL);
+        EACH_CHILD (column, xml_child((*table)->root, "x:tableColumns")) {
+            xml_set(ctx, column, "uniqueName", NULL);
+            xml_remove_children(column, "x:xmlColumnPr");
+        }
+    }
+    TRY(part_unlink_kind(sheet->part, "tableSingleCells"));
+    return part_unlink_kind(sheet->book->package->main, "xmlMaps");
+}
+
 /* Slicers list the items of what they filter, and linked workbooks have their cells cached. */
 static int drop_outside_data(Sheet *sheet) {
     Workbook *book = sheet->book;
@@ -220,7 +238,7 @@ static int drop_outside_data(Sheet *sheet) {
              (const char *[]){"slicerCache", "timelineCache", "externalLink", "pivotCacheDefinition", NULL};
          *kind; kind++)
         TRY(part_unlink_kind(book->package->main, *kind));
-    return 0;
+    return drop_xml_maps(sheet);
 }
 
 int sheet_keep_only_cells(Sheet *sheet) {
