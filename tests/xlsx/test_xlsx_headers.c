@@ -115,12 +115,26 @@ TEST(a_row_that_completes_the_headings_is_part_of_the_header) {
     }
 }
 
+TEST(a_table_from_such_a_sheet_has_both_rows_as_its_header) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','header':0,'rows':["
+                            "['Metal','Unit','Summary',null,'Smith','Jones'],[null,null,'low','high','value','value'],"
+                            "['Tin','kg',1,2,null,2],['Zinc','kg',3,4,null,3]]}]}");
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'T','table':{'from':{'path':'a.xlsx'}}}]}");
+    assert_has(read_part("a.pptx", "ppt/slides/slide1.xml"), "header_rows\":2");
+    call("office_generate", "{'path':'a.docx','markdown':'Metals'}");
+    edit("a.docx", "{'op':'add_table','from':{'path':'a.xlsx'}}");
+    const char *first = strstr(read_part("a.docx", "word/document.xml"), "<w:tblHeader");
+    assert_non_null(first);
+    assert_has(first + 1, "<w:tblHeader");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_row_that_completes_the_headings_is_part_of_the_header),
         CASE(a_header_that_several_columns_have_is_refused),
         CASE(a_letter_or_the_letter_case_tells_such_columns_apart_and_a_format_goes_to_all),
         CASE(a_record_is_no_header),
+        CASE(a_table_from_such_a_sheet_has_both_rows_as_its_header),
         CASE(a_pivot_table_does_not_choose_between_columns_of_one_name),
         CASE(a_repeated_header_has_the_number_that_a_query_gives_it),
         CASE(a_column_under_several_headings_is_named_as_in_a_query),

@@ -134,24 +134,31 @@ Range source_table_in(const SourceSheet *sheet, Range range) {
     return table.first.row ? table : range;
 }
 
-/* Whether a row goes on with the headings above it: it has no label, and only words, over columns of figures. */
+/* Whether a row goes on with the headings above it: it has no label, and only words. Some stand under headings, and
+ * most over figures; the other columns may start empty. */
 static bool continues_headings(const SourceSheet *sheet, Range range, uint32_t row) {
     if (source_cell(sheet, row, range.first.column, false) || !source_filled(sheet, range, row, false))
         return false;
+    size_t words = 0, headed = 0, over_figures = 0;
     for (uint32_t column = range.first.column + 1; column <= range.last.column; column++) {
         const SourceCell *cell = source_cell(sheet, row, column, false), *below = NULL;
+        bool is_over_words = false;
         if (!cell)
             continue;
-        if (cell->stored || cell->is_number || !cell->described || *cell->text == '#' ||
-            !source_cell(sheet, row - 1, column, false))
+        if (cell->stored || cell->is_number || !cell->described || *cell->text == '#')
             return false;
         for (uint32_t at = row + 1; at <= MIN(range.last.row, row + MOST_HEADER_ROWS) && !(below && below->is_number);
-             at++)
+             at++) {
             below = source_cell(sheet, at, column, false);
-        if (!below || !below->is_number)
+            is_over_words = below ? !below->is_number : is_over_words;
+        }
+        if (is_over_words)
             return false;
+        words++;
+        headed += source_cell(sheet, row - 1, column, false) != NULL;
+        over_figures += below != NULL;
     }
-    return true;
+    return headed && 2 * over_figures > words;
 }
 
 uint32_t source_header_end(const SourceSheet *sheet, Range range) {
