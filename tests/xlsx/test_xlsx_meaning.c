@@ -254,6 +254,19 @@ TEST(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures) {
     assert_has(markdown_of("a.xlsx"), "|10|f|7|");
 }
 
+#define WIDE "['Fuel','A1','A2','A3','A4','A5'],['oil',1,2,3,4,5],['gas',1,2,3,4,5],[],"
+
+TEST(a_second_list_may_be_much_narrower_than_the_first) {
+    make(WIDE "['Engine','Low','High'],['diesel',6,7]");
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Fuel':'coal','A5':9}]},"
+                   "{'op':'append_rows','rows':[{'Engine':'steam','Low':8}]}");
+    assert_has(markdown_of("a.xlsx"), "|4|coal|||||9|\n|6|Engine|Low|High|");
+    assert_has(markdown_of("a.xlsx"), "|8|steam|8|");
+    make(WIDE "['peat','open','none'],['wood',1,2,3,4,5]");
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Fuel':'coal','A5':9}]}");
+    assert_has(markdown_of("a.xlsx"), "|7|coal|||||9|");
+}
+
 TEST(a_cast_does_not_cut_a_figure_short) {
     static const char *const prices[] = {"1 200 kr", "1,200 each", "3,5 kg", "$5 each"};
     for (size_t index = 0; index < COUNT(prices); index++) {
@@ -304,6 +317,7 @@ int main(void) {
                                        CASE(a_new_column_of_fractions_does_not_show_as_zeros),
                                        CASE(rows_are_appended_to_the_list_whose_headers_they_name),
                                        CASE(a_second_list_is_no_part_of_the_first),
+                                       CASE(a_second_list_may_be_much_narrower_than_the_first),
                                        CASE(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures),
                                        CASE(a_cast_does_not_cut_a_figure_short),
                                        CASE(an_appended_date_looks_like_the_last_of_its_column),

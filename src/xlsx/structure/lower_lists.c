@@ -19,6 +19,7 @@ typedef struct ListSearch {
     ListColumn *columns;
     uint32_t last_filled;
     bool follows_gap; /* There have been only words since an empty row. */
+    bool is_narrow;   /* `header` has words over less than half of the columns of figures. */
     uint32_t header;  /* A row that heads another list if figures come under it; or 0. */
 } ListSearch;
 
@@ -64,8 +65,12 @@ static int weigh_as_header(ListSearch *search, const Row *row) {
     }
     for (uint32_t index = 0; index < range_width(search->whole); index++)
         with_figures += search->columns[index].figures > search->columns[index].texts;
-    if (!differs || (distinct < 2 && !repeats) || 2 * headed < with_figures)
+    if (!differs || (distinct < 2 && !repeats))
         return 0;
+    bool is_narrow = 2 * headed < with_figures;
+    if (is_narrow && search->header)
+        return 0;
+    search->is_narrow = is_narrow;
     search->header = row->number;
     EACH (cell, &row->cells) {
         ListColumn *column = column_of(search, row, cell);
@@ -77,12 +82,13 @@ static int weigh_as_header(ListSearch *search, const Row *row) {
 
 static int search_lists(void *payload, Row *row) {
     ListSearch *search = payload;
-    bool is_filled = false, has_figure = false, confirms = false;
+    bool is_filled = false, has_figure = false, confirms = false, has_unheaded = false;
     EACH (cell, &row->cells) {
         const ListColumn *column = column_of(search, row, cell);
         is_filled |= column != NULL;
         has_figure |= column && is_figure(cell);
         confirms |= column && is_figure(cell) && column->is_headed;
+        has_unheaded |= column && is_figure(cell) && !column->is_headed && column->figures > column->texts;
     }
     if (!is_filled)
         return 0;
@@ -94,7 +100,12 @@ static int search_lists(void *payload, Row *row) {
     if (search->follows_gap && !has_figure)
         return weigh_as_header(search, row);
     search->follows_gap = false;
-    if (confirms) {
+    if (search->header && search->is_narrow && (has_unheaded || !confirms)) {
+        /* A few words were a record's or a remark, since the list goes on in its other columns. */
+        for (uint32_t index = 0; index < range_width(search->whole); index++)
+            search->columns[index].is_headed = false;
+        search->header = 0;
+    } else if (confirms) {
         TRY(LIST_ADD(search->ctx, &search->lists,
                      ((Range){{search->header, search->whole.first.column}, search->whole.last})));
         memset(search->columns, 0, range_width(search->whole) * sizeof *search->columns);
