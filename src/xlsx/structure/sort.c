@@ -6,6 +6,7 @@
 #include "xlsx/structure/lower_lists.h"
 #include "xlsx/structure/namesakes.h"
 #include "xlsx/structure/points.h"
+#include "xlsx/structure/record_names.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/structure/sorted_formulas.h"
 #include "xlsx/structure/stacks.h"
@@ -267,6 +268,7 @@ int xlsx_sort_range(Step *step) {
     Clip clip, staying;
     TRY(clip_take(&clip, &memory, step->sheet, keys.body));
     TRY(clip_sort_formulas(&staying, &clip, step->sheet, new_rows, is_key));
+    TRY(sort_record_names(&shift, &staying));
     TRY(sheet_clear(step->sheet, keys.body, true));
     EACH (row, &clip.rows)
         sources[new_rows[row->number - top] - top] = row;
