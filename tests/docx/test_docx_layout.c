@@ -161,6 +161,33 @@ TEST(a_new_table_takes_the_direct_formats_of_its_neighbour) {
     assert_lacks(strstr(read_part("a.docx", BODY), ">End<"), "112233");
 }
 
+TEST(a_new_table_takes_the_paragraph_styles_of_its_neighbour) {
+#define IN(style, text) "<w:tc><w:p><w:pPr><w:pStyle w:val='" style "'/></w:pPr>" RUN("", text) "</w:p></w:tc>"
+    const char *const leads[] = {"", "<w:tr>" IN("TAL", "Octet") "<w:tc><w:p/></w:tc>" IN("TAC", "Type") "</w:tr>"};
+    for (size_t index = 0; index < COUNT(leads); index++) {
+        make_document(
+            "a.docx",
+            text_format(
+                fixture.ctx,
+                "<w:tbl><w:tblPr><w:tblBorders><w:top w:val='single' w:sz='4'/></w:tblBorders></w:tblPr>%s<w:tr>" IN(
+                    "TAH", "Name") IN("TAH", "Use") IN("TAH", "Size") "</w:tr><w:tr>" IN("TAL", "Cause") IN("TAC", "M")
+                    IN("TAC", "1") "</w:tr></w:tbl>" P("End"),
+                leads[index]));
+        edit("a.docx",
+             "{'op':'define_style','name':'TAL','font_size':9},{'op':'define_style','name':'TAC','align':'center'},"
+             "{'op':'define_style','name':'TAH','bold':true,'align':'center'},"
+             "{'op':'edit_xml','part':'word/styles.xml','action':'append','xpath':'//w:style[@w:styleId=\\\"TAH\\\"]/"
+             "w:pPr',"
+             "'xml':'<w:outlineLvl w:val=\\\"9\\\"/>'}");
+        edit("a.docx", "{'op':'add_table','at':'end','rows':[['Day','Task'],['Monday','Test']]}");
+        const char *table = strstr(read_part("a.docx", BODY), ">End<"), *rest = strstr(table, "</w:tr>");
+        assert_has(table, "\"TAH\"");
+        assert_has(rest, "\"TAL\"");
+        assert_lacks(rest, "\"TAH\"");
+        assert_lacks(table, "\"TAC\"");
+    }
+}
+
 TEST(a_page_break_goes_when_an_edit_leaves_its_page_blank) {
 #define TURN "<w:p><w:r>" BREAK "</w:r></w:p>"
     const struct {
@@ -189,7 +216,8 @@ TEST(a_page_break_goes_when_an_edit_leaves_its_page_blank) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_page_break_goes_when_an_edit_leaves_its_page_blank),
+    const struct CMUnitTest tests[] = {CASE(a_new_table_takes_the_paragraph_styles_of_its_neighbour),
+                                       CASE(a_page_break_goes_when_an_edit_leaves_its_page_blank),
                                        CASE(a_new_table_takes_the_direct_formats_of_its_neighbour),
                                        CASE(an_appended_document_stands_after_the_break),
                                        CASE(an_inserted_chapter_does_not_join_a_landscape_page),

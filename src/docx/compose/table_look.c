@@ -1,7 +1,7 @@
-/* A new table takes the direct formats that most cells of a table near it have. */
+/* A new table takes the paragraph styles and direct formats that most cells of a table near it have. */
 #include "docx/compose/compose.h"
 
-enum { MOST_ROWS = 40, FARTHEST_TABLE = 20 };
+enum { MOST_ROWS = 40, MOST_LEAD_ROWS = 5, MOST_STYLES = 16, FARTHEST_TABLE = 20, BODY_LEVEL = 9 };
 
 /* What a cell has, or else its first paragraph, or the words of that. */
 typedef enum Owner { OF_CELL, OF_PARAGRAPH, OF_WORDS } Owner;
@@ -94,6 +94,85 @@ static void add_usual(XmlNode *properties, Context *ctx, const NodeList *cells, 
         property_put(properties, xml_copy(ctx, usual(cells, owner, slice_copy(ctx, name))));
 }
 
+/* That of a cell's first paragraph, unless it would make a heading or an item of a list. */
+static const XmlNode *style_in(const Document *document, const XmlNode *cell) {
+    const XmlNode *style = map_get(&document->styles_by_id, text_or(word_value(cell, "w:p/w:pPr/w:pStyle"), " "));
+    bool is_listed = xml_integer(style_property(document, style, "w:pPr/w:numPr/w:numId"), "w:val", 0),
+         is_heading =
+             xml_integer(style_property(document, style, "w:pPr/w:outlineLvl"), "w:val", BODY_LEVEL) < BODY_LEVEL;
+    return is_listed || is_heading ? NULL : style;
+}
+
+static bool colours_words(const Document *document, const XmlNode *style) {
+    const char *colour = xml_get(style_property(document, style, "w:rPr/w:color"), "w:val");
+    return colour && !text_in(colour, "auto 000000");
+}
+
+/* The commonest, if most cells with words have a style. Where columns differ, one that centres its words or sets them
+ * right suits only some, so it gives way to another that a fifth of the cells have. */
+static const XmlNode *usual_style(const Document *document, const NodeList *cells) {
+    struct Vote {
+        const XmlNode *style;
+        size_t count;
+    } votes[MOST_STYLES] = {0}, commonest = {0}, flush = {0};
+    size_t voters = 0, styled = 0;
+    EACH (cell, cells) {
+        if (!xml_find(*cell, "w:t"))
+            continue;
+        const XmlNode *style = style_in(document, *cell);
+        size_t index = 0;
+        voters++;
+        while (index < MOST_STYLES && votes[index].style && votes[index].style != style)
+            index++;
+        if (!style || index == MOST_STYLES)
+            continue;
+        styled++;
+        votes[index] = (struct Vote){style, votes[index].count + 1};
+        if (votes[index].count > commonest.count)
+            commonest = votes[index];
+        if (votes[index].count > flush.count &&
+            !text_in(xml_get(style_property(document, style, "w:pPr/w:jc"), "w:val"), "center right end"))
+            flush = votes[index];
+    }
+    if (2 * styled <= voters)
+        return NULL;
+    return 5 * flush.count >= voters ? flush.style : commonest.style;
+}
+
+/* The w:pStyle of a cell that has the style. Its copies share its strings, which outlast the pattern. */
+static const XmlNode *naming_of(const Document *document, const NodeList *cells, const XmlNode *style) {
+    EACH (cell, cells)
+        if (style_in(document, *cell) == style)
+            return xml_at(*cell, "w:p/w:pPr/w:pStyle");
+    return NULL;
+}
+
+static bool is_styled_bold(const Document *document, const XmlNode *row) {
+    EACH_NAMED (cell, row, "w:tc")
+        if (!word_is_on(style_property(document, style_in(document, cell), "w:rPr/w:b")))
+            return false;
+    return xml_count(row, "w:tc") > 1;
+}
+
+static bool has_empty_cell(const XmlNode *row) {
+    EACH_NAMED (cell, row, "w:tc")
+        if (!xml_find(cell, "w:t"))
+            return true;
+    return false;
+}
+
+/* The first row, unless a few half-empty ones lead in to a row whose style is bold. */
+static const XmlNode *header_row(const Document *document, const XmlNode *table) {
+    const XmlNode *first = xml_child(table, "w:tr"), *row = first;
+    for (int lead = 0; lead <= MOST_LEAD_ROWS && xml_next(row, "w:tr"); lead++, row = xml_next(row, "w:tr")) {
+        if (is_styled_bold(document, row))
+            return row;
+        if (!has_empty_cell(row))
+            break;
+    }
+    return first;
+}
+
 /* A w:tc with what a row's cells are to have: in its w:tcPr, in its paragraph's w:pPr, and in the w:rPr of a run. */
 static XmlNode *pattern_of(Context *ctx, const Document *document, const Sample *sample, bool takes_size) {
     XmlNode *cell = xml_build(ctx, NULL, "<w:tc><w:tcPr/><w:p><w:pPr/><w:r><w:rPr/></w:r></w:p></w:tc>"),
@@ -111,17 +190,15 @@ static XmlNode *pattern_of(Context *ctx, const Document *document, const Sample 
     add_usual(words, ctx, cells, OF_WORDS,
               takes_size ? "w:rFonts w:b w:bCs w:caps w:sz w:szCs" : "w:rFonts w:b w:bCs w:caps");
     /* Light words would be lost without the fill that they stand on. */
-    const XmlNode *fill;
-    if (!find_usual(&fill, fills, OF_CELL, "w:shd"))
+    const XmlNode *fill, *style = usual_style(document, cells);
+    bool has_one_fill = find_usual(&fill, fills, OF_CELL, "w:shd");
+    if (style && (has_one_fill || !colours_words(document, style)))
+        property_put(paragraph, xml_copy(ctx, naming_of(document, cells, style)));
+    if (!has_one_fill)
         return cell;
     property_put(own, xml_copy(ctx, fill));
     add_usual(paragraph, ctx, fills, OF_PARAGRAPH, "w:shd");
     add_usual(words, ctx, fills, OF_WORDS, "w:color w:shd");
-    const XmlNode *named = usual(cells, OF_PARAGRAPH, "w:pStyle"),
-                  *style = named ? map_get(&document->styles_by_id, xml_get(named, "w:val")) : NULL;
-    if (style && !style_property(document, style, "w:pPr/w:numPr") &&
-        !style_property(document, style, "w:pPr/w:outlineLvl"))
-        property_put(paragraph, xml_copy(ctx, named));
     return cell;
 }
 
@@ -161,7 +238,7 @@ int table_dress_like(DocumentEditor *editor, XmlNode *table, const XmlNode *mode
     NodeList bands[2] = {0}, foot = {0};
     size_t count = 0;
     const XmlNode *last = NULL;
-    EACH_NAMED (row, model, "w:tr") {
+    for (const XmlNode *row = header_row(editor->document, model); row; row = xml_next(row, "w:tr")) {
         bool is_head = !last || (!count && word_is_on(xml_at(row, "w:trPr/w:tblHeader")) && xml_next(row, "w:tr"));
         last = row;
         if (count < MOST_ROWS)
