@@ -264,8 +264,37 @@ TEST(a_line_of_contents_takes_the_tab_stop_that_suits_its_number) {
     assert_has(wide, "w:pos=\"440\"");
 }
 
+TEST(contents_that_cannot_be_laid_out_keep_their_old_pages) {
+#define HEAD(id, words)                                                                                       \
+    "<w:p><w:pPr><w:outlineLvl w:val='0'/></w:pPr><w:bookmarkStart w:id='" id "' w:name='_Toc" id "'/>" words \
+    "<w:bookmarkEnd w:id='" id "'/></w:p>"
+#define TAB "<w:r><w:tab/></w:r>"
+    const char *body = "<w:p>{TOC \\u|Aims" TAB "{PAGEREF _Toc1 \\h|iv}</w:p><w:p>Cut" TAB "{PAGEREF _Toc2 \\h|5}</w:p>"
+                       "<w:p>Fees" TAB "17</w:p><w:p>Terms" TAB "{PAGEREF _Toc4 \\h|23}</w:p><w:p>Moved" TAB
+                       "{PAGEREF _Toc5 \\h|31}}</w:p>" HEAD("1", "Aims") HEAD("2", "Cut it") HEAD("3", "Fees")
+                           HEAD("4", "Terms apply") HEAD("5", "Moved up") "<w:p>End</w:p>";
+    for (int tracks = 0; tracks < 2; tracks++) {
+        make_document("a.docx", with_fields(body));
+        Json *result =
+            call("office_edit",
+                 "{'path':'a.docx','track_changes':%s,'ops':[{'op':'move','block':'Moved up','before':'Cut it'},"
+                 "{'op':'delete','block':'Cut it'},{'op':'insert','at':'end','markdown':'# Added'}]}",
+                 tracks ? "true" : "false");
+        assert_has(text_at(result, "warnings"), "page_numbers_pending");
+        edit("a.docx", "{'op':'accept_changes'},{'op':'update_fields'}");
+        const char *const lines[] = {"Aims\tiv", "Moved up", "Fees\t17", "Terms apply\t23", "Added"};
+        const Json *content = content_of("a.docx");
+        for (size_t index = 0; index < COUNT(lines); index++)
+            assert_string_equal(
+                slice_copy(fixture.ctx,
+                           slice_trim(slice_of(text_at(content, text_format(fixture.ctx, "blocks/%zu/text", index))))),
+                lines[index]);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_line_of_contents_takes_the_tab_stop_that_suits_its_number),
+    const struct CMUnitTest tests[] = {CASE(contents_that_cannot_be_laid_out_keep_their_old_pages),
+                                       CASE(a_line_of_contents_takes_the_tab_stop_that_suits_its_number),
                                        CASE(a_broken_link_in_pieces_is_reported_once),
                                        CASE(a_page_reference_does_not_come_without_its_bookmark),
                                        CASE(the_numbers_of_equations_are_read_and_follow),

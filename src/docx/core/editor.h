@@ -60,9 +60,10 @@ typedef struct DocumentEditor {
     const XmlNode *table_model;      /* The first of those that held data. It is no longer in the document. */
     NodeList loose_links;            /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
     NodeList new_references;         /* The w:fldChar that begins each field of add_reference. */
-    bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
-    uint64_t paging;                 /* A hash of the page set-up and breaks as they were. 0 if they are not watched. */
-    Map page_breaks;                 /* See blank_pages_note. */
+    Map old_pages;    /* By the begin of a PAGEREF in rebuilt contents: the page that its old line showed. */
+    bool updates_all; /* Every field is refreshed, not only those that the edit outdated. */
+    uint64_t paging;  /* A hash of the page set-up and breaks as they were. 0 if they are not watched. */
+    Map page_breaks;  /* See blank_pages_note. */
     bool has_fields;
     bool has_combined;  /* What renumbers clauses may be a reviewer's change, which is not the caller's to mend. */
     Survey *unrejected; /* The numbers from before the call first rejected some of the changes. */

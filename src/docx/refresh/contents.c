@@ -2,6 +2,7 @@
 #include "base/unicode.h"
 #include "docx/compose/compose.h"
 #include "docx/refresh/refresh.h"
+#include "text/align.h"
 
 static bool same_targets(const EntryList *before, const EntryList *now) {
     for (size_t index = 0; before && before->count == now->count && index < now->count; index++)
@@ -238,6 +239,72 @@ static int carry_marks(Context *ctx, const NodeList *paragraphs, const XmlNode *
     return 0;
 }
 
+/* The page at the end of a line, or NULL. The words of "1<tab>Mix" are none. */
+static const char *page_in(Context *ctx, const XmlNode *line, const Field *field) {
+    const char *text = line_text(ctx, line), *separator = field_switch(field, "\\p"), *page = NULL;
+    separator = text_is_empty(separator) ? "\t" : separator;
+    for (const char *at = text; (at = strstr(at, separator)); at++)
+        page = at + strlen(separator);
+    bool is_page = !text_is_empty(page) && (!page[strspn(page, "0123456789")] || !page[strspn(page, "ivxlcdm")] ||
+                                            !page[strspn(page, "IVXLCDM")] || (is_letter(*page) && !page[1]));
+    return is_page ? page : NULL;
+}
+
+/* The paragraph that an old line leads to, by its link, its page reference or else its words. NULL if that is gone. */
+static const XmlNode *target_of(DocumentEditor *editor, const XmlNode *line, const EntryList *before, size_t place) {
+    Context *ctx = editor->ctx;
+    const char *name = xml_get(xml_find(line, "w:hyperlink"), "w:anchor");
+    BUFFER(code, ctx);
+    EACH_BELOW (node, name ? NULL : line, NULL)
+        if (xml_is_any(node, "w:instrText w:fldSimple"))
+            buffer_add(&code, text_or(xml_get(node, "w:instr"), xml_text(node)));
+    const char *reference = strstr(buffer_text(&code), "PAGEREF ");
+    if (reference) {
+        reference += strlen("PAGEREF ");
+        reference += strspn(reference, " ");
+        name = slice_copy(ctx, (Slice){reference, strcspn(reference, " \\")});
+    }
+    const XmlNode *start = name ? editor_bookmark(editor, name) : NULL;
+    if (start)
+        return xml_ancestor(start, "w:p") ? xml_ancestor(start, "w:p") : xml_next(start, "w:p");
+    const Entry *entry = before && place < before->count ? &before->items[place] : NULL;
+    return entry && text_starts(text_without_spaces(ctx, line_text(ctx, line)), text_without_spaces(ctx, entry->text))
+               ? entry->target
+               : NULL;
+}
+
+/* Notes the old page of each entry that has kept its place among the others, in case there is no layout. */
+static int note_old_pages(const Table *table, const NodeList *paragraphs, const EntryList *entries) {
+    DocumentEditor *editor = table->editor;
+    SCRATCH(scratch, editor->ctx);
+    const EntryList *before = node_map_get(&editor->before->entries, table->field->begin);
+    Prints earlier = {0}, later = {0};
+    NodeList old_lines = {0}, new_lines = {0};
+    Pairings pairs;
+    EACH (line, paragraphs) {
+        if (!*line_text(&scratch, *line))
+            continue;
+        const XmlNode *target = target_of(editor, *line, before, old_lines.count);
+        TRY(LIST_ADD(&scratch, &earlier, (Print){.hash = (uintptr_t)target}));
+        TRY(LIST_ADD(&scratch, &old_lines, *line));
+    }
+    EACH (entry, entries)
+        TRY(LIST_ADD(&scratch, &later, (Print){.hash = (uintptr_t)entry->target}));
+    EACH_NAMED (line, table->holder, "w:p")
+        TRY(LIST_ADD(&scratch, &new_lines, line));
+    TRY(align(&pairs, &scratch, &earlier, &later, false));
+    EACH (pair, &pairs) {
+        if (pair->before == UNPAIRED || pair->after >= new_lines.count ||
+            earlier.items[pair->before].hash != later.items[pair->after].hash)
+            continue;
+        const XmlNode *begin = xml_find(xml_child(new_lines.items[pair->after], "w:hyperlink"), "w:fldChar");
+        const char *page = page_in(editor->ctx, old_lines.items[pair->before], table->field);
+        if (begin && page)
+            TRY(node_map_put(editor->ctx, &editor->old_pages, begin, page));
+    }
+    return 0;
+}
+
 /* A paragraph that holds nothing else goes whole, but for the empty one in which Word ends the field. */
 static int delete_old(DocumentEditor *editor, const Field *field, const NodeList *paragraphs) {
     bool inside = false;
@@ -280,6 +347,7 @@ static int rebuild(DocumentEditor *editor, const Field *field, const NodeList *p
     TRY(find_models(&table, paragraphs));
     EACH (entry, entries)
         TRY(add_entry(&table, entry));
+    TRY(note_old_pages(&table, paragraphs, entries));
     if (entries->count)
         run_add_field_mark(editor->ctx, holder->last, NULL, "end");
     else

@@ -1,5 +1,5 @@
-/* Page numbers come from a real layout or not at all. Each target briefly gets a tiny mark with a PAGE field in it, so
- * the laid-out text tells the number as that page shows it, restarts and Roman numerals included. */
+/* Page numbers come from a real layout, or stay as they were. Each target briefly gets a tiny mark with a PAGE field in
+ * it, so the laid-out text tells the number as that page shows it, restarts and Roman numerals included. */
 #include "base/number.h"
 #include "docx/core/address.h"
 #include "docx/refresh/refresh.h"
@@ -225,6 +225,8 @@ int refresh_pages(DocumentEditor *editor) {
         if (!text_is_empty(item->page)) {
             TRY(put_in_format(item, &counter, editor));
             TRY(field_set_result(editor, item->field, item->page));
+        } else if (node_map_get(&editor->old_pages, item->field->begin)) {
+            TRY(field_set_result(editor, item->field, node_map_get(&editor->old_pages, item->field->begin)));
         }
         unknown += text_is_empty(item->page);
     }
