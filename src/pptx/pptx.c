@@ -51,6 +51,7 @@ static int open_deck(Edit *edit) {
     *editor = (DeckEditor){.ctx = edit->ctx, .edit = edit, .metrics = metrics_new(edit->ctx)};
     TRY(deck_open(&editor->deck, edit->package));
     editor->last_slide_id = xml_greatest(xml_child(editor->deck->root, "p:sldIdLst"), "p:sldId", "id", 255);
+    editor->steady_slides = editor->deck->slides.count;
     /* The second slide, since a cover often has a master of its own. */
     Part *layout;
     size_t count = editor->deck->slides.count;
@@ -64,6 +65,7 @@ static int finish_deck(Edit *edit) {
     TRY(echoes_follow(edit->model));
     TRY(twins_follow(edit->model));
     TRY(misfits_report(edit->model));
+    TRY(slides_renumber(edit->model));
     shares_respell(edit->package);
     return links_finish(edit->model);
 }

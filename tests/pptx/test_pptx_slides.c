@@ -146,6 +146,33 @@ TEST(a_link_to_a_slide_that_is_not_copied_refuses_the_call) {
     assert_lacks(read_part("a.pptx", "ppt/slides/slide4.xml"), "hlinkClick");
 }
 
+static void assert_number(int part, int number) {
+    assert_has(read_part("a.pptx", quoted("ppt/slides/slide%d.xml", part)), quoted("<a:t>%d</a:t></a:fld>", number));
+}
+
+TEST(stored_slide_numbers_follow_their_slides) {
+    deck("{'title':'A','bullets':['a']},{'title':'B','bullets':['b']},{'title':'C','bullets':['c']}");
+    edit("a.pptx", "{'op':'add_slide','at':2,'title':'D','bullets':['d']}");
+    assert_number(2, 3);
+    assert_number(3, 4);
+    edit("a.pptx", "{'op':'move_slide','slide':1,'to':4}");
+    assert_number(4, 1);
+    assert_number(1, 4);
+    edit("a.pptx", "{'op':'duplicate_slide','slide':4}");
+    assert_number(5, 5);
+    edit("a.pptx", "{'op':'edit_xml','part':'ppt/presentation.xml','xpath':'/*','action':'set',"
+                   "'attribute':'firstSlideNum','value':'10'},{'op':'delete_slide','slide':1}");
+    assert_number(2, 10);
+    assert_number(5, 13);
+}
+
+TEST(a_damaged_slide_does_not_stop_the_renumbering) {
+    deck("{'title':'A','bullets':['a']},{'title':'B','bullets':['b']},{'title':'C','bullets':['c']}");
+    write_part("a.pptx", "ppt/slides/slide2.xml", "<p:sld");
+    call("office_edit", "{'path':'a.pptx','ops':[{'op':'delete_slide','slide':1}]}");
+    assert_number(3, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(any_sequence_of_moves_copies_and_deletions_keeps_order_and_sections),
                                        CASE(a_copy_has_its_own_chart_and_notes),
@@ -158,6 +185,8 @@ int main(void) {
                                        CASE(fill_takes_values_and_rows_from_a_workbook),
                                        CASE(a_deck_with_threaded_comments_gets_more_of_them),
                                        CASE(a_copy_keeps_its_comments_and_a_merge_hides_no_value),
-                                       CASE(a_link_to_a_slide_that_is_not_copied_refuses_the_call)};
+                                       CASE(a_link_to_a_slide_that_is_not_copied_refuses_the_call),
+                                       CASE(stored_slide_numbers_follow_their_slides),
+                                       CASE(a_damaged_slide_does_not_stop_the_renumbering)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

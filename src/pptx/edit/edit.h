@@ -59,9 +59,10 @@ typedef struct DeckEditor {
     Lessons *lessons;    /* What its slides teach a new one. NULL again once they may have changed. */
     Json *column_schema; /* Once it has been needed. */
     int64_t last_slide_id;
-    Map deleted;      /* Slides, by the name of their part. */
-    Map slots;        /* Each layout's SlotList, likewise. */
-    PartList linking; /* Those that may have links which name a slide only by its number. */
+    size_t steady_slides; /* How many at the start have kept their numbers. */
+    Map deleted;          /* Slides, by the name of their part. */
+    Map slots;            /* Each layout's SlotList, likewise. */
+    PartList linking;     /* Those that may have links which name a slide only by its number. */
     LIST(CharacterRange) character_ranges;
     GluedEnds stray_ends; /* Of connectors that were themselves moved. They let go, unless their shapes move too. */
     Map courses;          /* What each connector was before it first followed a shape, by its address. */
@@ -243,6 +244,10 @@ bool connector_meets(const XmlNode *connector, const XmlNode *shape);
 int slides_insert(DeckEditor *editor, Part *part, size_t index);
 int slides_create(Page *out, DeckEditor *editor, Part *layout, size_t index);
 int slides_delete(DeckEditor *editor, size_t index);
+/* What a slide's number field shows. A deck may count from another number than 1. */
+const char *slide_shown_number(const Deck *deck, size_t index);
+/* PowerPoint works these fields out as it draws them, but other readers show their stored text. */
+int slides_renumber(DeckEditor *editor);
 void deck_sections_enter(Deck *deck, size_t index);
 /* The p14:section that a slide is in, or NULL. */
 XmlNode *deck_section_of(const Deck *deck, size_t index);

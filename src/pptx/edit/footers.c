@@ -86,8 +86,8 @@ static XmlNode *run_of(Context *ctx, const char *text) {
 }
 
 static XmlNode *number_field(const Page *page) {
-    return xml_build(page->ctx, NULL, "<a:fld id=\"%s\" type='slidenum'><a:t>%zu</a:t></a:fld>",
-                     deck_guid(page->ctx, "slide number"), page->index + 1);
+    return xml_build(page->ctx, NULL, "<a:fld id=\"%s\" type='slidenum'><a:t>%s</a:t></a:fld>",
+                     deck_guid(page->ctx, "slide number"), slide_shown_number(page->editor->deck, page->index));
 }
 
 static bool shows_number(const XmlNode *shape) {

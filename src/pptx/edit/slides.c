@@ -2,7 +2,9 @@
 #include "base/selection.h"
 #include "pptx/edit/edit.h"
 
-static int list_slide(Deck *deck, Slide slide, size_t index) {
+static int list_slide(DeckEditor *editor, Slide slide, size_t index) {
+    Deck *deck = editor->deck;
+    editor->steady_slides = MIN(editor->steady_slides, index);
     if (index < deck->slides.count)
         xml_insert_before(deck->slides.items[index].entry, slide.entry);
     else
@@ -29,7 +31,7 @@ int slides_insert(DeckEditor *editor, Part *part, size_t index) {
     XmlNode *entry = xml_build(editor->ctx, NULL, "<p:sldId id='%ld' r:id=\"%s\"/>", next_slide_id(editor), link->id);
     NEED(entry);
     TRY(shows_follow_range(editor->deck, 0, index + 1));
-    return list_slide(editor->deck, (Slide){entry, part}, index);
+    return list_slide(editor, (Slide){entry, part}, index);
 }
 
 int slides_create(Page *out, DeckEditor *editor, Part *layout, size_t index) {
@@ -42,7 +44,9 @@ int slides_create(Page *out, DeckEditor *editor, Part *layout, size_t index) {
     return page_open(out, editor, index);
 }
 
-static Slide unlist_slide(Deck *deck, size_t index) {
+static Slide unlist_slide(DeckEditor *editor, size_t index) {
+    Deck *deck = editor->deck;
+    editor->steady_slides = MIN(editor->steady_slides, index);
     Slide slide = deck->slides.items[index];
     deck_sections_leave(deck, slide.entry);
     xml_remove(slide.entry);
@@ -53,7 +57,7 @@ static Slide unlist_slide(Deck *deck, size_t index) {
 int slides_delete(DeckEditor *editor, size_t index) {
     Deck *deck = editor->deck;
     TRY(shows_follow_range(deck, index + 1, 0));
-    Slide slide = unlist_slide(deck, index);
+    Slide slide = unlist_slide(editor, index);
     const char *id = xml_get(slide.entry, "r:id");
     Relationship *link;
     if (!editor->design)
@@ -63,6 +67,38 @@ int slides_delete(DeckEditor *editor, size_t index) {
     if (link)
         part_unlink(deck->package->main, link);
     return slide.part ? map_put(editor->ctx, &editor->deleted, slide.part->name, slide.part) : 0;
+}
+
+const char *slide_shown_number(const Deck *deck, size_t index) {
+    int64_t first = (int32_t)xml_integer(deck->root, "firstSlideNum", 1);
+    return text_format(deck->ctx, "%" PRId64, first + (int64_t)index);
+}
+
+static int renumber(Context *ctx, Part *part, const char *number) {
+    XmlNode *root;
+    TRY(part_xml(&root, part));
+    EACH_BELOW (field, root, "a:fld") {
+        XmlNode *text = xml_child(field, "a:t");
+        if (text_equal(xml_get(field, "type"), "slidenum") && !text_equal(xml_text(text), number))
+            xml_set_text(ctx, text, number);
+    }
+    return 0;
+}
+
+int slides_renumber(DeckEditor *editor) {
+    for (size_t index = editor->steady_slides; index < editor->deck->slides.count; index++) {
+        Part *slide = editor->deck->slides.items[index].part, *notes;
+        const char *number = slide_shown_number(editor->deck, index);
+        int status = renumber(editor->ctx, slide, number);
+        if (!status)
+            status = part_related(&notes, slide, "notesSlide");
+        if (!status)
+            status = renumber(editor->ctx, notes, number);
+        /* A damaged slide stays as it is, and does not keep the others from moving. */
+        if (status != QUIRE_CORRUPT)
+            TRY(status);
+    }
+    return 0;
 }
 
 int pptx_delete_slide(Edit *edit, const Json *op, Json *change) {
@@ -89,7 +125,7 @@ int pptx_move_slide(Edit *edit, const Json *op, Json *change) {
         return 0;
     XmlNode *section = deck_section_of(editor->deck, from);
     TRY(shows_follow_range(editor->deck, from + 1, to + 1));
-    TRY(list_slide(editor->deck, unlist_slide(editor->deck, from), to));
+    TRY(list_slide(editor, unlist_slide(editor, from), to));
     deck_sections_return(editor->deck, to, section);
     return 0;
 }
