@@ -92,6 +92,33 @@ TEST(lettered_steps_stand_under_their_step) {
     assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "<a:buAutoNum"), 3);
 }
 
+/* Of the paragraph that has these words; "" if it inherits its margin. */
+static const char *margin_of(const char *words) {
+    const char *xml = read_part("a.pptx", SLIDE_1), *end = strstr(xml, words), *start = end;
+    while (!text_starts(start, "<a:p>"))
+        start--;
+    const char *margin = strstr(start, "marL=");
+    if (!margin || margin > end)
+        return "";
+    margin += strlen("marL=\"");
+    return quoted("%.*s", (int)strspn(margin, "0123456789"), margin);
+}
+
+TEST(further_blocks_of_an_item_stand_under_its_words) {
+    call("office_generate", "{'path':'a.pptx','markdown':'# T\\n\\n1. Knock\\n\\n   Wait\\n\\n   > Smile\\n\\n"
+                            "   ~~~\\n   ring\\n   ~~~\\n2. Leave\\n\\nAfter\\n\\n- [x] Print\\n\\n  Fold'}");
+    assert_true(strlen(margin_of("Knock")) > 1);
+    assert_string_equal(margin_of("Wait"), margin_of("Knock"));
+    assert_string_equal(margin_of("Smile"), margin_of("Knock"));
+    assert_string_equal(margin_of(">ring"), margin_of("Knock"));
+    assert_string_equal(margin_of("After"), "0");
+    assert_string_equal(margin_of("Fold"), margin_of("Print"));
+    const char *text = markdown_of("a.pptx");
+    assert_has(text, "2. Leave");
+    assert_int_equal(occurrences(text, "- "), 1);
+    assert_int_equal(occurrences(text, "☑"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(lettered_steps_stand_under_their_step),
                                        CASE(new_text_shows_the_numbers_that_were_typed),
@@ -100,6 +127,7 @@ int main(void) {
                                        CASE(steps_in_markdown_count_on_past_what_stands_under_them),
                                        CASE(a_reworded_item_stays_in_its_list),
                                        CASE(another_start_or_scheme_begins_another_list),
-                                       CASE(letters_and_roman_numbers_are_written_as_lists)};
+                                       CASE(letters_and_roman_numbers_are_written_as_lists),
+                                       CASE(further_blocks_of_an_item_stand_under_its_words)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -127,6 +127,13 @@ static int end_list(Context *ctx, const Numbering *list) {
     return 0;
 }
 
+/* Where the item takes its margin from the list style, or is on the slide before, this takes it from there. */
+static void align_with_item(Context *ctx, XmlNode *node, const XmlNode *item) {
+    XmlNode *properties = xml_ensure(ctx, node, "a:pPr");
+    xml_set(ctx, properties, "marL", xml_get(xml_child(item, "a:pPr"), "marL"));
+    xml_set(ctx, properties, "indent", "0");
+}
+
 int bullet_write(Page *page, Lists *lists, XmlNode *node, const Paragraph *paragraph, bool is_new) {
     Context *ctx = page->ctx;
     int level = text_level(node);
@@ -139,6 +146,10 @@ int bullet_write(Page *page, Lists *lists, XmlNode *node, const Paragraph *parag
         change_kind(page, node, &(Paragraph){.bullet = kind, .level = paragraph->level});
         bullet = bullet_of(page, node);
     }
+    if (bullet)
+        lists->items[level] = node;
+    else if (json_get(paragraph->look, CONTINUES_ITEM))
+        align_with_item(ctx, node, lists->items[level]);
     memset(list + 1, 0, sizeof *list * (size_t)(TEXT_LEVELS - level - 1));
     if (kind_of(bullet) != BULLET_NUMBER) {
         /* Where this parts a list that was one, its count is kept for the items that follow. */

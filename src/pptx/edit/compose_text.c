@@ -214,7 +214,8 @@ static bool fits(Composition *work, const Body *body, double share) {
 static size_t break_point(const Paragraphs *all, size_t fitting) {
     size_t count = MAX(all->count < 2 * fitting ? MIN((all->count + 1) / 2, fitting) : fitting, 1);
     for (size_t at = count; at > count / 2 && at < all->count; at--)
-        if (!all->items[at].level && !json_boolean(all->items[at - 1].look, "bold", false))
+        if (!all->items[at].level && !json_get(all->items[at].look, CONTINUES_ITEM) &&
+            !json_boolean(all->items[at - 1].look, "bold", false))
             return at;
     return count;
 }

@@ -62,8 +62,9 @@ typedef struct Numbering {
 
 typedef struct Lists {
     Numbering levels[TEXT_LEVELS];
-    bool are_typed[TEXT_LEVELS]; /* The new text shows its numbers there, so a line without one is no item. */
-    bool is_rewrite;             /* The old text had numbers, so lines may come and go without being renumbered. */
+    const XmlNode *items[TEXT_LEVELS]; /* The latest a:p with a bullet or a number. */
+    bool are_typed[TEXT_LEVELS];       /* The new text shows its numbers there, so a line without one is no item. */
+    bool is_rewrite; /* The old text had numbers, so lines may come and go without being renumbered. */
 } Lists;
 
 Lists bullet_lists(const Page *page, const NodeList *old, const Paragraphs *paragraphs);

@@ -331,15 +331,17 @@ typedef struct MarkdownDeck {
     Json *sequels;
     LIST(Forerunner) forerunners;
     LIST(LetteredItem) lettered;
+    LIST(Json *) further;  /* The paragraphs of items, after their first. */
     LIST(int64_t) crowded; /* Given: the objects whose forerunners have been found not to fit beside them. */
 } MarkdownDeck;
 
 /* Markdown as the `slides` that it stands for. */
 int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown);
-/* Once the slides have been checked: gives each forerunner its object and each lettered item its scheme, as these
- * members. */
+/* Once the slides have been checked: gives each forerunner its object, each lettered item its scheme and an item's
+ * further paragraphs a flag, as these members. */
 #define FORERUNS "foreruns"
 #define NUMBER_SCHEME "scheme"
+#define CONTINUES_ITEM "continues"
 void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck);
 /* The schema of a slide leaves its columns to this, which comes before slide_compose. */
 int slide_check_columns(DeckEditor *editor, const Json *spec);

@@ -323,8 +323,38 @@ static void add_notes(Outline *outline, Slice text) {
                                                        earlier ? "\n" : "", SLICE_ARGS(slice_trim(text)))));
 }
 
+/* NULL unless the node is an item of a lettered list. */
+static const Paragraph *lettered_line(const Outline *outline, cmark_node *node) {
+    size_t index = (size_t)cmark_node_get_start_line(node) - 1;
+    if (cmark_node_get_type(node) != CMARK_NODE_ITEM || index >= outline->lines.count ||
+        cmark_node_get_list_delim(cmark_node_parent(node)) != CMARK_PAREN_DELIM)
+        return NULL;
+    return outline->lines.items[index].scheme ? &outline->lines.items[index] : NULL;
+}
+
+/* An item's first block has its bullet or number, and the others stand under its words. */
+static void place_in_list(Outline *outline, Json *paragraph, cmark_node *node, int depth) {
+    Context *ctx = outline->ctx;
+    if (!paragraph || !depth)
+        return;
+    json_add_integer(ctx, paragraph, "level", MIN(depth, TEXT_LEVELS) - 1);
+    while (!cmark_node_previous(node) && cmark_node_get_type(cmark_node_parent(node)) == CMARK_NODE_BLOCK_QUOTE)
+        node = cmark_node_parent(node);
+    if (cmark_node_previous(node)) {
+        (void)LIST_ADD(ctx, &outline->deck->further, paragraph);
+        return;
+    }
+    cmark_node *item = cmark_node_parent(node);
+    bool is_numbered = cmark_node_get_list_type(cmark_node_parent(item)) == CMARK_ORDERED_LIST;
+    json_add_integer(ctx, paragraph, "number", MIN(outline->number, 30000));
+    json_set(paragraph, "bullet", is_numbered ? json_new_string(ctx, "number") : json_new_boolean(ctx, true));
+    const Paragraph *lettered = lettered_line(outline, item);
+    if (lettered)
+        (void)LIST_ADD(ctx, &outline->deck->lettered, (LetteredItem){paragraph, lettered->scheme});
+}
+
 /* A block marked chart, table or numbers holds that part as JSON, and one marked slide any of a slide's arguments. */
-static int add_code(Outline *outline, cmark_node *node) {
+static int add_code(Outline *outline, cmark_node *node, int depth) {
     Context *ctx = outline->ctx;
     const char *kind = cmark_node_get_fence_info(node);
     Slice code = slice_of(cmark_node_get_literal(node));
@@ -347,42 +377,25 @@ static int add_code(Outline *outline, cmark_node *node) {
         json_add_flag(ctx, paragraph, "literal", true);
         json_add_string(ctx, paragraph, "font", "Courier New");
         json_add_number(ctx, paragraph, "font_size", 16);
+        place_in_list(outline, paragraph, node, depth);
     }
     return 0;
 }
 
-/* NULL unless the node is an item of a lettered list. */
-static const Paragraph *lettered_line(const Outline *outline, cmark_node *node) {
-    size_t index = (size_t)cmark_node_get_start_line(node) - 1;
-    if (cmark_node_get_type(node) != CMARK_NODE_ITEM || index >= outline->lines.count ||
-        cmark_node_get_list_delim(cmark_node_parent(node)) != CMARK_PAREN_DELIM)
-        return NULL;
-    return outline->lines.items[index].scheme ? &outline->lines.items[index] : NULL;
-}
-
 static void add_text(Outline *outline, cmark_node *node, int depth) {
     Context *ctx = outline->ctx;
-    cmark_node *item = cmark_node_parent(node), *list = cmark_node_parent(item);
+    cmark_node *item = cmark_node_parent(node);
     const char *text = inline_text(ctx, node);
     if (!depth && text_starts(text, "Notes: ")) {
         add_notes(outline, slice_from(slice_of(markdown_plain_text(ctx, node)), strlen("Notes:")));
         return;
     }
-    if (markdown_is(item, "tasklist"))
+    if (markdown_is(item, "tasklist") && !cmark_node_previous(node))
         text = text_format(ctx, "%s %s", cmark_gfm_extensions_get_tasklist_item_checked(item) ? "☑" : "☐", text);
     Json *paragraph = *text ? add_paragraph(outline, text) : NULL;
     json_add_flag(ctx, paragraph, "bold", cmark_node_get_heading_level(node));
     json_add_flag(ctx, paragraph, "italic", cmark_node_get_type(item) == CMARK_NODE_BLOCK_QUOTE);
-    if (paragraph && depth) {
-        bool is_numbered = cmark_node_get_list_type(list) == CMARK_ORDERED_LIST;
-        json_add_integer(ctx, paragraph, "level", MIN(depth, TEXT_LEVELS) - 1);
-        json_add_integer(ctx, paragraph, "number", MIN(outline->number, 30000));
-        if (!cmark_node_previous(node))
-            json_set(paragraph, "bullet", is_numbered ? json_new_string(ctx, "number") : json_new_boolean(ctx, true));
-        const Paragraph *lettered = cmark_node_previous(node) ? NULL : lettered_line(outline, item);
-        if (lettered)
-            (void)LIST_ADD(ctx, &outline->deck->lettered, (LetteredItem){paragraph, lettered->scheme});
-    }
+    place_in_list(outline, paragraph, node, depth);
     add_pictures(outline, node);
 }
 
@@ -410,7 +423,7 @@ static int add_block(Outline *outline, cmark_node *node, int depth) {
     cmark_node_type type = cmark_node_get_type(node);
     Slice html = slice_trim(slice_of(type == CMARK_NODE_HTML_BLOCK ? cmark_node_get_literal(node) : ""));
     if (type == CMARK_NODE_CODE_BLOCK)
-        return add_code(outline, node);
+        return add_code(outline, node, depth);
     if (markdown_is(node, "table"))
         add_table(outline, node);
     else if (html.size >= 7 && slice_starts(html, "<!--") && slice_is(slice_from(html, html.size - 3), "-->"))
@@ -554,6 +567,8 @@ void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck) {
         json_set(forerunner->paragraph, FORERUNS, json_new_number(ctx, (double)forerunner->object));
     EACH (item, &deck->lettered)
         json_add_string(ctx, item->paragraph, NUMBER_SCHEME, item->scheme);
+    EACH (paragraph, &deck->further)
+        json_add_flag(ctx, *paragraph, CONTINUES_ITEM, true);
 }
 
 int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown) {
