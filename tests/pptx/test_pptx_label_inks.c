@@ -46,8 +46,18 @@ TEST(labels_and_words_on_shapes_follow_a_theme) {
     assert_lacks(read_part("a.pptx", SLIDE_1), "\"bg1\"");
 }
 
+TEST(words_that_a_theme_turns_pastel_get_a_clearer_shade) {
+    call("office_generate", "{'path':'house.pptx','design':{'colors':{'accent1':'#A79BD9'}},'slides':[{'title':'H'}]}");
+    deck("{'title':'T'}");
+    edit_only("a.pptx", "{'op':'add_slide','layout':'blank'},"
+                        "{'op':'add_shape','slide':2,'text':'Nodes','color':'accent1','x':100,'y':200},"
+                        "{'op':'apply_template','path':'house.pptx'}");
+    assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "<a:srgbClr");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(labels_follow_a_template), CASE(labels_follow_a_copy),
-                                       CASE(labels_and_words_on_shapes_follow_a_theme)};
+                                       CASE(labels_and_words_on_shapes_follow_a_theme),
+                                       CASE(words_that_a_theme_turns_pastel_get_a_clearer_shade)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,8 +34,12 @@ const char *ink_shaded(Context *ctx, uint32_t ground, uint32_t ink, double ratio
     return text_format(ctx, "#%06X", ground_mix(ink, end, tenths / 10.0));
 }
 
+static bool differs_from_grey(uint32_t rgb, int least) {
+    return color_difference(rgb, (rgb >> 8 & 255) * 0x010101) > least;
+}
+
 bool ink_is_colorful(uint32_t rgb) {
-    return color_difference(rgb, (rgb >> 8 & 255) * 0x010101) > 90;
+    return differs_from_grey(rgb, 90);
 }
 
 static XmlNode *ensure_look(Context *ctx, XmlNode *run) {
@@ -107,8 +111,9 @@ static int see_runs(Sight *sight, XmlNode *holder, uint32_t ground, const XmlNod
                                             : !ground_ink(&ink, page->ctx, &page->styling, holder, look))
             continue;
         bool is_faint = is_to_mend(sight, ground, ink);
-        if (sight->was_clear && xml_child(look, "a:solidFill") && ink_is_colorful(ink) &&
-            color_contrast(ground, ink) < PASSABLE)
+        /* A pastel counts too, unless it is so faint that the colour of text takes its place. */
+        bool has_hue = ink_is_colorful(ink) || (!is_faint && differs_from_grey(ink, 40));
+        if (sight->was_clear && xml_child(look, "a:solidFill") && has_hue && color_contrast(ground, ink) < PASSABLE)
             TRY(color_set_fill(page->ctx, ensure_look(page->ctx, run),
                                ink_shaded(page->ctx, ground, ink, CLEAR_CONTRAST)));
         else if (is_faint)
