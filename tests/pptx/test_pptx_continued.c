@@ -200,6 +200,32 @@ TEST(many_tables_under_one_heading_go_on_in_order) {
           repeated("|T|\\n|-|\\n|x|\\n\\n", 7));
 }
 
+TEST(a_refresh_says_which_slides_a_shorter_table_has_left) {
+    const char *rows = "['Name','Pay']";
+    for (int row = 1; row <= 30; row++)
+        rows = quoted("%s,['P%d',%d]", rows, row, 7000 + row);
+    call("office_generate", "{'path':'pay.xlsx','sheets':[{'name':'S','rows':[%s]}]}", rows);
+    deck("{'title':'List','table':{'from':{'path':'pay.xlsx'}}}");
+    edit("a.pptx", "{'op':'set_slide','slide':3,'notes':'Pause'}");
+    edit("pay.xlsx", "{'op':'delete_rows','at':4,'count':27}");
+    const char *said = warnings_of(call("office_edit", "{'path':'a.pptx','ops':[{'op':'refresh_data'}]}"));
+    assert_has(said, "1 slide(s) that continued it went");
+    assert_has(said, "no longer reaches slide 2, which stays");
+}
+
+TEST(a_heading_that_runs_over_the_next_rows_headings_repeats_with_them) {
+    const char *rows = "['Metal','Unit','Year','Summary'],[null,null,null,'mean','median','max']";
+    for (int row = 1; row <= 20; row++)
+        rows = quoted("%s,['M%d','kg',2020,%d.5,%d.25,%d]", rows, row, row, row, 90 + row * row);
+    call("office_generate", "{'path':'m.xlsx','sheets':[{'name':'S','rows':[%s]}]}", rows);
+    deck("{'title':'List','table':{'from':{'path':'m.xlsx'}}}");
+    const char *text = markdown_of("a.pptx");
+    assert_has(text, "Slide 2");
+    assert_int_equal(occurrences(text, "median"), occurrences(text, "Summary"));
+    deck("{'title':'Chart','chart':{'from':{'path':'m.xlsx'}}}");
+    assert_has(markdown_of("a.pptx"), "Summary median");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(many_tables_under_one_heading_go_on_in_order),
                                        CASE(a_copied_table_is_refitted_to_a_wider_font),
@@ -213,6 +239,8 @@ int main(void) {
                                        CASE(a_copy_does_not_take_the_rows_of_its_original),
                                        CASE(new_rows_spare_a_copy_and_leave_no_empty_slide),
                                        CASE(a_column_is_not_left_on_later_slides),
-                                       CASE(parts_that_have_come_to_differ_keep_their_rows)};
+                                       CASE(parts_that_have_come_to_differ_keep_their_rows),
+                                       CASE(a_refresh_says_which_slides_a_shorter_table_has_left),
+                                       CASE(a_heading_that_runs_over_the_next_rows_headings_repeats_with_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,7 +192,7 @@ static bool is_repeated_heading(const XmlNode *shape, const Page *first) {
 }
 
 /* The slide goes too, unless somebody has put something else on it. */
-static int drop_piece(const TableFlow *flow, const TablePiece *piece) {
+static int drop_piece(bool *is_deleted, const TableFlow *flow, const TablePiece *piece) {
     DeckEditor *editor = flow->page->editor;
     Page page;
     Part *notes;
@@ -205,7 +205,32 @@ static int drop_piece(const TableFlow *flow, const TablePiece *piece) {
                    text_in(shape_placeholder_type(shape), "title ctrTitle ftr dt sldNum") ||
                    text_equal(xml_get(shape_identity(shape), "name"), "Source") ||
                    is_repeated_heading(shape, flow->page);
+    *is_deleted = is_bare;
     return is_bare ? slides_delete(editor, page.index) : 0;
+}
+
+/* Those after the first `used`. */
+static int drop_pieces(TableFlow *flow, size_t used) {
+    Page *page = flow->page;
+    size_t deleted = 0;
+    for (size_t index = used; index < flow->pieces.count; index++) {
+        const TablePiece *piece = &flow->pieces.items[index];
+        bool is_deleted;
+        TRY(drop_piece(&is_deleted, flow, piece));
+        deleted += is_deleted;
+        if (!is_deleted)
+            context_warn(page->ctx, "no_longer_continued",
+                         "The table of slide %zu no longer reaches slide %zu, which stays for its notes or other "
+                         "shapes. Move those and use delete_slide, or give it new content.",
+                         page->index + 1, deck_slide_index(page->editor->deck, piece->slide) + 1);
+    }
+    flow->pieces.count = used;
+    if (deleted)
+        context_warn(page->ctx, "no_longer_continued",
+                     "The table of slide %zu needs fewer slides now. %zu slide(s) that continued it went, with any "
+                     "links to them, so later slides' numbers are lower by that.",
+                     page->index + 1, deleted);
+    return 0;
 }
 
 static bool is_merged_up(const XmlNode *row) {
@@ -330,9 +355,7 @@ int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue) 
             TRY(share_out(&used, flow, room));
         }
     }
-    for (size_t index = used; index < flow->pieces.count; index++)
-        TRY(drop_piece(flow, &flow->pieces.items[index]));
-    flow->pieces.count = used;
+    TRY(drop_pieces(flow, used));
     slide_table_settle(page, flow->frame);
     return used || rows->link ? 0 : link_set(ctx, flow->frame, NULL);
 }

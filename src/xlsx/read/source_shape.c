@@ -142,8 +142,9 @@ static bool continues_headings(const SourceSheet *sheet, Range range, uint32_t r
         const SourceCell *cell = source_cell(sheet, row, column, false), *below = NULL;
         if (!cell)
             continue;
-        if (cell->stored || cell->is_number || !cell->described || *cell->text == '#' ||
-            !source_cell(sheet, row - 1, column, false))
+        /* The heading over its neighbour runs on over an empty cell. */
+        bool is_headed = source_cell(sheet, row - 1, column, false) || source_cell(sheet, row, column - 1, false);
+        if (cell->stored || cell->is_number || !cell->described || *cell->text == '#' || !is_headed)
             return false;
         for (uint32_t at = row + 1; at <= MIN(range.last.row, row + MOST_HEADER_ROWS) && !(below && below->is_number);
              at++)
