@@ -33,6 +33,19 @@ TEST(a_range_is_one_picture) {
     assert_true(json_integer(at(wide, "images/0"), "width", 0) > 2 * json_integer(at(narrow, "images/0"), "width", 0));
 }
 
+TEST(a_range_of_which_nothing_shows_is_not_drawn) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'S','rows':[[1,2],[3,4],[5,6]]}],'ops':["
+         "{'op':'set_rows','rows':'2:3','hidden':true},{'op':'set_columns','columns':'B','hidden':true}]}");
+    assert_has(
+        text_at(fails("invalid_argument", "office_render", "{'path':'a.xlsx','range':'A2:B3'}"), "error/message"),
+        "all rows of S!A2:B3 are hidden");
+    assert_has(
+        text_at(fails("invalid_argument", "office_render", "{'path':'a.xlsx','range':'B1:B3'}"), "error/message"),
+        "all columns of S!B1:B3 are hidden");
+    assert_json(call("office_render", "{'path':'a.xlsx','range':'A2:B4'}"), "range", "'S!A2:B4'");
+}
+
 TEST(only_pages_that_differ_are_drawn_side_by_side) {
     call("office_generate", "{'path':'a.pptx','markdown':'# Alpha\\n\\n# Beta'}");
     edit("a.pptx", "{'op':'replace_text','find':'Beta','with':'Gamma'}");
@@ -121,6 +134,7 @@ int main(void) {
                                        REAL_CASE(links_between_slides_work_in_a_web_page),
                                        REAL_CASE(a_folder_converts_past_a_bad_file_and_only_once),
                                        REAL_CASE(a_range_is_one_picture),
+                                       REAL_CASE(a_range_of_which_nothing_shows_is_not_drawn),
                                        REAL_CASE(only_pages_that_differ_are_drawn_side_by_side),
                                        REAL_CASE(svg_is_drawn_as_a_picture),
                                        REAL_CASE(a_query_calculates_what_has_no_value),

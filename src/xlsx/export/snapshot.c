@@ -71,6 +71,37 @@ static int add_height(void *height, Row *row) {
     return 0;
 }
 
+typedef struct RowCount {
+    uint32_t written, hidden;
+} RowCount;
+
+static int count_row(void *payload, Row *row) {
+    RowCount *count = payload;
+    count->written++;
+    count->hidden += attributes_flag(row->attributes, "hidden");
+    return 0;
+}
+
+/* With no row or no column to draw, the picture would be empty. */
+static int refuse_hidden(Sheet *sheet, Range range) {
+    Context *ctx = sheet->book->ctx;
+    RowCount rows = {0};
+    TRY(grid_visit(sheet->grid, range.first.row, range.last.row, false, count_row, &rows));
+    if (rows.hidden == (grid_hides_absent_rows(sheet->grid) ? rows.written : range_height(range)))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give a range with rows that show, or show these first with set_filter or set_rows.",
+                    "all rows of %s are hidden or filtered out", place_text(ctx, sheet->name, range));
+    float *widths = NEW_ARRAY(ctx, float, LAST_COLUMN + 1);
+    NEED(widths);
+    frame_widths(widths, sheet->grid->frame);
+    for (uint32_t column = range.first.column; column <= range.last.column; column++)
+        if (widths[column] > 0)
+            return 0;
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                "Give a range with columns that show, or show these first with set_columns.",
+                "all columns of %s are hidden", place_text(ctx, sheet->name, range));
+}
+
 static void set_page(Grid *grid, bool is_wide) {
     Context *ctx = grid->ctx;
     XmlNode *frame = grid->frame, *properties = xml_ensure(ctx, frame, "x:sheetPr");
@@ -126,6 +157,7 @@ int xlsx_prepare_snapshot(Snapshot *out, Package *package, const char *sheet_nam
     if (sheet->has_cells) {
         TRY(sheet_grid(sheet));
         TRY(choose_range(&range, sheet, cells));
+        TRY(refuse_hidden(sheet, range));
         double width = width_of(sheet->grid, range), height = ROW_HEIGHT * (range.last.row - range.first.row + 2);
         TRY(grid_visit(sheet->grid, range.first.row, range.last.row, false, add_height, &height));
         set_page(sheet->grid, width > height);
