@@ -129,6 +129,11 @@ TEST(a_total_over_its_records_or_of_one_record_is_no_record) {
     assert_has(refusal("{'op':'sort_range','sheet':'S','range':'A1:B6','by':['V']}"), "row 2 totals other rows");
 }
 
+TEST(a_next_free_number_is_no_total) {
+    make("['Id','V'],[1,5],[2,3],[{'formula':'IF(B4>0,MAX(A$2:A3)+1,0)'},1],[9,2]");
+    assert_has(refusal("{'op':'sort_range','sheet':'S','range':'A1:B5','by':['V']}"), "the formula in A4 reads A2:A3");
+}
+
 TEST(a_group_that_moves_to_either_end_stays_in_the_grand_total) {
     static const char *const moves[][3] = {
         {TOTALS_ABOVE, "'at':6,'count':2,'before':3", "N,V;All,9;Y,6;c,6;X,3;a,1;b,2;"},
@@ -540,7 +545,8 @@ TEST(the_outline_has_the_header_that_a_query_has) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(sorted_rows_keep_what_their_formulas_read),
+    const struct CMUnitTest tests[] = {CASE(a_next_free_number_is_no_total),
+                                       CASE(sorted_rows_keep_what_their_formulas_read),
                                        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
                                        CASE(a_sort_leaves_the_total_and_refuses_to_tear),
                                        CASE(rows_are_appended_to_the_records),

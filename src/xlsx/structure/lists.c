@@ -40,13 +40,19 @@ typedef struct RowSigns {
     bool is_labelled, adds_up, gathers, adds_cells, continues_series, gathers_below;
 } RowSigns;
 
+/* As MAX(A$1:A7)+1 does, also as a branch of an IF. */
+static bool numbers_records(Slice formula) {
+    return (formula.size > 2 && slice_is(slice_from(formula, formula.size - 2), "+1")) ||
+           (slice_contains(formula, "MAX(") && (slice_contains(formula, ")+1)") || slice_contains(formula, ")+1,")));
+}
+
 /* A moving average, unlike a total, reaches one row further than the formula above it. */
 static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell *cell, uint32_t row) {
     ColumnSum *column = &search->columns[cell->column - search->body.first.column];
     Slice rest = cell->formula->text;
     if (!rest.size || (!signs->is_labelled && !memchr(rest.data, ':', rest.size)))
         return;
-    if (rest.size > 2 && slice_is(slice_from(rest, rest.size - 2), "+1")) /* It numbers the records. */
+    if (numbers_records(rest))
         return;
     bool is_aggregate = false, has_gathered = false;
     for (Token token; layout_next_token(&token, &rest, (Address){row, cell->column});) {
