@@ -264,6 +264,7 @@ static int begin_shift(const Shift *shift) {
         TRY(sheet_unshare(sheet, shift_zone(shift)));
     sheet->book->layout_changed = sheet->book->formulas_changed = true;
     TRY(shift_record(shift));
+    TRY(shift_hiding(shift));
     /* In a move, a rule's references depend on where the rule lay before, so the rule moves after them. */
     if (shift->kind != SHIFT_MOVE)
         TRY(shift_frame(shift));

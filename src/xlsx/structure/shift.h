@@ -33,6 +33,7 @@ typedef struct Shift {
     bool keeps_labels;  /* Deleting rows: a label that a group has only once goes to its next row. */
     bool ends_move;     /* Deleting: it closes the gap that moved lines have left. */
     Range mover;        /* The rows or columns that this is a step in moving, if any. */
+    Range records;      /* Deleting rows: the list that they are taken from, if the operation knows it. */
     /* Adding a period, and not kept in the record: for each line, how many periods its heading says that it totals. */
     const uint8_t *periods_in;
     uint32_t last_headed; /* The last line that `periods_in` holds. */
@@ -99,6 +100,8 @@ int shift_fill_tables(const Shift *shift);
 int shift_references(const Shift *shifts, size_t count);
 /* Whether a move takes some of the cells of a conditional format or a validation, and leaves others. */
 bool shift_divides_rule(const Shift *shift, const XmlNode *rule, Context *scratch);
+/* Before the frame: where only some columns shift, keeps the records of a list hidden or shown as they were. */
+int shift_hiding(const Shift *shift);
 int shift_frame(const Shift *shift);
 int shift_objects(const Shift *shift);
 /* Gives inserted cells the formats of the row or column before them, and unless it `stays` its rules; or of the one

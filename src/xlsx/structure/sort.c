@@ -326,7 +326,7 @@ int xlsx_remove_duplicates(Step *step) {
     for (uint32_t index = 1; index < range_height(keys.body); index++)
         repeats[keys.rows[index].number - keys.body.first.row] =
             !compare_keys(&keys.rows[index - 1], &keys.rows[index]);
-    Shift shift = {SHIFT_DELETE, step->sheet, .block = keys.body, .closes_chains = true};
+    Shift shift = {SHIFT_DELETE, step->sheet, .block = keys.body, .closes_chains = true, .records = keys.body};
     size_t count = 0;
     for (uint32_t number = keys.body.first.row; number <= keys.body.last.row; number++) {
         count += repeats[number - keys.body.first.row];
