@@ -146,6 +146,18 @@ bool layout_reads_as_note(Slice text, size_t longest, bool is_start_usual) {
     return (layout_starts_as_note(text) && !is_start_usual) || (spaces >= SENTENCE_SPACES && text.size > 2 * longest);
 }
 
+bool layout_names_units(Context *ctx, Slice text) {
+    enum { LONGEST = 16 };
+    text = slice_trim(text);
+    if (!text.size || text.size > LONGEST)
+        return false;
+    SCRATCH(scratch, ctx);
+    text.size -= text.data[text.size - 1] == ':';
+    return text_in(unicode_fold(&scratch, text),
+                   "unit units (unit) (units) [unit] [units] uom einheit einheiten unité unités unidad unidades unità "
+                   "eenheid 单位 単位");
+}
+
 bool layout_names_statistic(Context *ctx, Slice text) {
     SCRATCH(scratch, ctx);
     while (text.size && strchr(":. ", text.data[text.size - 1]))

@@ -11,6 +11,7 @@ typedef struct RowShape {
     uint32_t number;
     size_t filled, texts;
     bool is_caption;                       /* Its first cell ends with a colon. */
+    bool names_units;                      /* Its first cell says "Unit". Only the search for a header sets it. */
     uint64_t filled_columns, text_columns; /* A bit for each of the first SHAPE_COLUMNS. */
 } RowShape;
 
@@ -35,6 +36,8 @@ typedef enum Label {
 } Label;
 
 Label layout_label(Context *ctx, Slice text);
+/* The word that labels a row of units, and no more. */
+bool layout_names_units(Context *ctx, Slice text);
 /* A word such as Average or Maximum, and no more. */
 bool layout_names_statistic(Context *ctx, Slice text);
 

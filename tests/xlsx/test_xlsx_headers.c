@@ -128,8 +128,43 @@ TEST(a_table_from_such_a_sheet_has_both_rows_as_its_header) {
     assert_has(first + 1, "<w:tblHeader");
 }
 
+TEST(a_row_of_units_is_no_record) {
+    static const char *const labels[] = {"'Unit'", "null"};
+    for (size_t index = 0; index < COUNT(labels); index++) {
+        call("office_generate",
+             "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S','rows':["
+             "['Crop','Diesel','Power'],[%s,'MJ','kWh'],['Oat',3,1],['Rye',1,2],['Pea',2,3]]}]}",
+             labels[index]);
+        assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT count(*) FROM S'}"), "rows", "[[3]]");
+        edit("a.xlsx", "{'op':'sort_range','range':'A1:C5','by':['Diesel']}");
+        assert_has(markdown_of("a.xlsx"), "|MJ|kWh|\n|3|Rye|1|2|\n|4|Pea|2|3|");
+        edit("a.xlsx", "{'op':'add_chart','data':['A1:A5','C1:C5']}");
+        assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "<c:v>Power</c:v>");
+        assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "S!$A$3:$A$5");
+        assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "S!$C$3:$C$5");
+        call("office_generate",
+             "{'path':'a.pptx','overwrite':true,'slides':[{'title':'T','table':{'from':{'path':'a.xlsx'}}}]}");
+        assert_has(read_part("a.pptx", "ppt/slides/slide1.xml"), "header_rows\":2");
+        const Json *result = fails("invalid_argument", "office_edit",
+                                   "{'path':'a.xlsx','ops':[{'op':'add_pivot_table',"
+                                   "'source':'A1:C5','at':'P1','rows':['Crop'],'values':['Diesel']}]}");
+        assert_has(text_at(result, "error/message"), "holds units");
+        result = edit("a.xlsx", "{'op':'set_filter','show':{'Diesel':{'min':2}}}");
+        assert_json(result, "changes/0/hidden_rows", "1");
+    }
+}
+
+TEST(a_record_called_units_is_sorted) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':["
+                            "['Line','Jan','Feb'],['Units',9,8],['Price',1,2],['Cost',2,3]]}]}");
+    edit("a.xlsx", "{'op':'sort_range','range':'A1:C4','by':['Jan']}");
+    assert_has(markdown_of("a.xlsx"), "|4|Units|9|8|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_record_called_units_is_sorted),
+        CASE(a_row_of_units_is_no_record),
         CASE(a_row_that_completes_the_headings_is_part_of_the_header),
         CASE(a_header_that_several_columns_have_is_refused),
         CASE(a_letter_or_the_letter_case_tells_such_columns_apart_and_a_format_goes_to_all),

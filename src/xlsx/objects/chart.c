@@ -277,13 +277,16 @@ static int add_block(ChartData *data, Step *step, const char *text, Lead *lead) 
     bool takes_upper_rows = header.row > block.first.row && header.row < block.last.row;
     if (takes_upper_rows)
         block.first.row = header.row;
+    bool has_units = false;
+    if (in_columns && has_headings)
+        TRY(header_has_units(&has_units, sheet, block));
     /* A total would count as an observation, and no label would show it. */
     if (lead->is_histogram && in_columns)
         TRY(list_leave_totals_out(step, sheet, &block));
     Range filled;
     TRY(sheet_content(&filled, sheet, block));
     Address heading = block.first;
-    *along(&block.first, !in_columns) += has_headings;
+    *along(&block.first, !in_columns) += has_headings + has_units;
     uint32_t line = line_of(block.first, in_columns);
     bool is_alone = line == line_of(block.last, in_columns) && json_count(json_get(step->op, "data")) < 2;
     ChartCells x = {0};

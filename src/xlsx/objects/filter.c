@@ -5,6 +5,7 @@
 #include "text/xstring.h"
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/read/header.h"
 #include "xlsx/structure/groups.h"
 #include "xlsx/structure/lower_lists.h"
 #include "xlsx/value.h"
@@ -144,8 +145,13 @@ int xlsx_set_filter(Step *step) {
             TRY(filter_remove(sheet, xml_child((*each)->root, "x:autoFilter")));
     TRY(filter_remove(sheet, filter));
     range = table ? (Range){table->range.first, table_body(table).last} : range;
-    if (!table && !removes && range.first.row)
+    bool has_units = false;
+    if (!table && !removes && range.first.row) {
         TRY(list_drop_upper_headings(&range, sheet));
+        TRY(header_has_units(&has_units, sheet, range));
+    }
+    Range headed = range;
+    range.first.row += has_units;
     if (!table)
         xml_set(ctx,
                 workbook_set_name(
@@ -159,7 +165,7 @@ int xlsx_set_filter(Step *step) {
     EACH_JSON (wanted, json_get(step->op, "show")) {
         Criterion criterion = {.wanted = wanted};
         TRY(read_bounds(&criterion.wanted, step));
-        TRY(step_column(&criterion.column, step, range, wanted->string));
+        TRY(step_column(&criterion.column, step, headed, wanted->string));
         TRY(sheet_require_values(
             sheet, (Range){{range.first.row, criterion.column}, {range.last.row, criterion.column}}, "to filter by"));
         if (!wants_blanks(wanted))

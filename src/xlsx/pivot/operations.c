@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "text/xstring.h"
 #include "xlsx/pivot/design.h"
+#include "xlsx/read/header.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/groups.h"
 #include "xlsx/structure/places.h"
@@ -97,6 +98,17 @@ static int leave_family(Step *step, const PivotFamily *family, Table *pivot) {
     return attach_cache(pivot, copy);
 }
 
+/* A source has one row of headers, and all under it are records. */
+static int refuse_units(Step *step, Sheet *sheet, Range source) {
+    bool has_units;
+    TRY(header_has_units(&has_units, sheet, source));
+    if (!has_units)
+        return 0;
+    return INVALID(step, "Write the records alone to a new sheet with office_query's into, and take that instead.",
+                   "row %u of \"%s\" holds units or further headings, and would be counted as a record",
+                   source.first.row + 1, sheet->name);
+}
+
 static int set_source(Step *step, const PivotFamily *family, const char *text) {
     Context *ctx = step->ctx;
     XmlNode *holder = xml_child(family->root, "x:cacheSource");
@@ -107,6 +119,7 @@ static int set_source(Step *step, const PivotFamily *family, const char *text) {
     if (!table && !name) {
         TRY(workbook_cells(&sheet, &range, step->book, step->sheet, text));
         TRY(list_leave_totals_out(step, sheet, &range));
+        TRY(refuse_units(step, sheet, range));
     }
     if (xml_child(family->root, "x:cacheHierarchies") || !holder)
         return INVALID(step, "Add a new pivot table instead.", "it is on a cube or the data model");

@@ -44,6 +44,15 @@ static bool is_alone_in_words(const RowShape *row, const RowShape *end) {
     return true;
 }
 
+/* Whether the row under a header of one row says more of its columns of figures. It has no label, or "Unit". */
+static bool is_second_row(const RowShape *row, const RowShape *end) {
+    if (!row->names_units)
+        return row->filled > 1 && holds_units(row, row - 1, end) && is_alone_in_words(row, end);
+    uint64_t words = row->filled_columns & (row->filled_columns - 1);
+    return row + 1 < end && row->number == row[-1].number + 1 && row->texts == row->filled &&
+           words & row[1].filled_columns && !(words & row[1].text_columns);
+}
+
 /* Whether a row of words both qualifies headings above it, as units do, and names columns of figures that have none. */
 static bool completes_headings(const RowShape *row, const RowShape *top, const RowShape *end) {
     uint64_t first_column = top->filled_columns & -top->filled_columns;
@@ -321,6 +330,8 @@ static int take_shown_shape(RowShape *out, Words *words, Scan *scan) {
     EACH (cell, &scan->row.cells) {
         Value value;
         TRY(value_of_cell(&value, scan->scratch, scan->sheet->book, cell));
+        if (!out->filled)
+            out->names_units = layout_names_units(scan->scratch, value.text);
         if (value.kind != VALUE_TEXT || value.text.size)
             layout_add_cell(out, cell->column, value.kind == VALUE_TEXT);
         if (value.kind == VALUE_TEXT && value.text.size && cell->column <= SHAPE_COLUMNS)
@@ -360,8 +371,7 @@ int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const Rang
         if (rows[index].number == out->row && rows[index].texts < rows[index].filled)
             TRY(is_first_record(&out->is_record, ctx, sheet, (Range){{out->row, range.first.column}, range.last}));
     for (const RowShape *row = shown; row + 1 < shown + count && !out->declared.first.row && !out->is_record; row++)
-        if (row->number == out->row && row[1].filled > 1 && holds_units(row + 1, row, shown + count) &&
-            is_alone_in_words(row + 1, shown + count))
+        if (row->number == out->row && is_second_row(row + 1, shown + count))
             out->second_row = row[1].number;
     return 0;
 }
@@ -384,8 +394,10 @@ static int take_opening_row(void *payload, Row *row) {
         Value value = {0};
         if (cell->value.data)
             TRY(value_of_cell(&value, row->memory, opening->book, cell));
-        if (!shape.filled)
+        if (!shape.filled) {
             shape.is_caption = text_ends(slice_copy(row->memory, slice_trim(value.text)), ":");
+            shape.names_units = layout_names_units(row->memory, value.text);
+        }
         layout_add_cell(&shape, cell->column, value.kind == VALUE_TEXT);
         if (value.kind == VALUE_TEXT && value.text.size && cell->column <= SHAPE_COLUMNS)
             opening->words[opening->count].at[cell->column] = hash_bytes(value.text, 0);
@@ -432,4 +444,23 @@ int header_find_stack(Header *out, Context *ctx, Sheet *sheet, Range range) {
             TRY(note_headings(out, ctx, sheet->book, row));
     }
     return 0;
+}
+
+static int has_units_in(bool *out, Sheet *sheet, Range range) {
+    Opening opening = {.book = sheet->book, .within = range};
+    TRY(grid_visit(sheet->grid, range.first.row, MIN(range.first.row + HEADER_WITHIN, range.last.row), false,
+                   take_opening_row, &opening));
+    *out = opening.count > 2 && opening.rows->number == range.first.row && opening.rows->filled > 1 &&
+           is_second_row(opening.rows + 1, opening.rows + opening.count);
+    return 0;
+}
+
+int header_has_units(bool *out, Sheet *sheet, Range range) {
+    *out = false;
+    TRY(sheet_grid(sheet));
+    TRY(sheet_load_tables(sheet));
+    if (sheet_table_at(sheet, range.first))
+        return 0;
+    TRY(has_units_in(out, sheet, (Range){{range.first.row, 1}, {range.last.row, LAST_COLUMN}}));
+    return *out ? 0 : has_units_in(out, sheet, range);
 }

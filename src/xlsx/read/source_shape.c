@@ -134,10 +134,11 @@ Range source_table_in(const SourceSheet *sheet, Range range) {
     return table.first.row ? table : range;
 }
 
-/* Whether a row goes on with the headings above it: it has no label, and only words. Some stand under headings, and
- * most over figures; the other columns may start empty. */
+/* Whether a row goes on with the headings above it: it has no label but "Unit", and only words. Some stand under
+ * headings, and most over figures; the other columns may start empty. */
 static bool continues_headings(const SourceSheet *sheet, Range range, uint32_t row) {
-    if (source_cell(sheet, row, range.first.column, false) || !source_filled(sheet, range, row, false))
+    const SourceCell *label = source_cell(sheet, row, range.first.column, false);
+    if ((label && !layout_names_units(sheet->ctx, slice_of(label->text))) || !source_filled(sheet, range, row, false))
         return false;
     size_t words = 0, headed = 0, over_figures = 0;
     for (uint32_t column = range.first.column + 1; column <= range.last.column; column++) {

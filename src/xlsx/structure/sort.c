@@ -1,6 +1,7 @@
 /* sort_range and remove_duplicates, which both compare the values of rows. */
 #include "base/collation.h"
 #include "base/number.h"
+#include "xlsx/read/header.h"
 #include "xlsx/structure/groups.h"
 #include "xlsx/structure/lists.h"
 #include "xlsx/structure/lower_lists.h"
@@ -130,9 +131,12 @@ static int take_body(Keys *keys, Step *step) {
     }
     keys->headed = keys->body = range;
     TRY(find_header(&has_header, keys, step));
-    if (has_header)
+    bool has_units = false;
+    if (has_header) {
         TRY(list_drop_upper_headings(&keys->body, step->sheet));
-    keys->body.first.row += has_header;
+        TRY(header_has_units(&has_units, step->sheet, keys->body));
+    }
+    keys->body.first.row += has_header + has_units;
     const Table *table = sheet_table_at(step->sheet, keys->body.first);
     if (table && table_has_totals(table) && keys->body.last.row == table->range.last.row)
         keys->body.last.row--;
