@@ -203,6 +203,24 @@ static void set_type(const Composition *work, const Body *body, double size, dou
     }
 }
 
+/* Code and footnotes have a size of their own, which gives way where the text of their level is small. */
+static void size_small_type(Composition *work, const Body *body) {
+    Page *page = &work->page;
+    XmlNode *shape = body->block->shape, *node = xml_child(text_body(shape), "a:p");
+    for (size_t index = 0; node && index < body->shown.count; index++, node = xml_next(node, "a:p")) {
+        const Json *look = body->shown.items[index].look;
+        if (!json_get(look, SHARE_OF_TYPE))
+            continue;
+        ParagraphStyle style = text_style_of(&page->styling, shape, node);
+        double around = text_style_font(&page->styling, &style, NULL).size,
+               size = fmin(round(around * json_number(look, SHARE_OF_TYPE, 1)), around);
+        size = fmax(fmin(size, json_number(look, "font_size", size)), 1);
+        EACH_BELOW (run, node, NULL)
+            if (xml_is_any(run, "a:rPr a:endParaRPr"))
+                xml_set_integer(page->ctx, run, "sz", lround(size * 100));
+    }
+}
+
 static bool fits(Composition *work, const Body *body, double share) {
     TextExtent extent = measure(work, body->block->shape, 1);
     return (double)extent.height <= (double)extent.room_height * share + EMU_PER_POINT && !extent.splits_word;
@@ -268,6 +286,7 @@ static double choose_size(Composition *work, const Bodies *bodies, double size, 
         bool all_fit = true;
         EACH (body, bodies) {
             set_type(work, body, size, 0);
+            size_small_type(work, body);
             all_fit = all_fit && fits(work, body, share_for(work, body, size));
         }
         if (all_fit || size <= least)
@@ -345,7 +364,9 @@ static int cut_to_fit(Composition *work, Body *body, double size) {
         return 0;
     work->text_size = size;
     body->shown.count = break_point(&body->block->paragraphs, extent.fitting);
-    return text_write(&work->page, body->block->shape, &body->shown);
+    TRY(text_write(&work->page, body->block->shape, &body->shown));
+    size_small_type(work, body);
+    return 0;
 }
 
 int composition_write_text(Composition *work, double largest) {

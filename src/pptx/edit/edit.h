@@ -325,24 +325,31 @@ typedef struct LetteredItem {
     const char *scheme;
 } LetteredItem;
 
+/* Code or a footnote, whose type is at most this share of the text's around it. */
+typedef struct SmallType {
+    Json *paragraph;
+    double share;
+} SmallType;
+
 typedef struct MarkdownDeck {
     Json *slides;
     /* Where a slide must go on over further slides to keep its order: their descriptions, under its index. */
     Json *sequels;
     LIST(Forerunner) forerunners;
     LIST(LetteredItem) lettered;
-    LIST(Json *) further;  /* The paragraphs of items, after their first. */
+    LIST(Json *) further; /* The paragraphs of items, after their first. */
+    LIST(SmallType) small_type;
     LIST(int64_t) crowded; /* Given: the objects whose forerunners have been found not to fit beside them. */
 } MarkdownDeck;
 
 /* Markdown as the `slides` that it stands for. */
 int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown);
-/* Once the slides have been checked: gives each forerunner its object, each lettered item its scheme and an item's
- * further paragraphs a flag, as these members. */
+/* Once the slides have been checked, generate.c gives each forerunner its object, each lettered item its scheme, an
+ * item's further paragraphs a flag and small type its share, as these members. */
 #define FORERUNS "foreruns"
 #define NUMBER_SCHEME "scheme"
 #define CONTINUES_ITEM "continues"
-void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck);
+#define SHARE_OF_TYPE "share"
 /* The schema of a slide leaves its columns to this, which comes before slide_compose. */
 int slide_check_columns(DeckEditor *editor, const Json *spec);
 /* Adds the slide that `spec` describes, and the slides that continue it. `sequels` may be NULL. If a forerunner would

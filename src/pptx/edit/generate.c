@@ -37,6 +37,17 @@ static int check_columns(DeckEditor *editor, const Json *slide, const Json *sequ
     return 0;
 }
 
+static void mark_paragraphs(Context *ctx, const MarkdownDeck *deck) {
+    EACH (forerunner, &deck->forerunners)
+        json_set(forerunner->paragraph, FORERUNS, json_new_number(ctx, (double)forerunner->object));
+    EACH (item, &deck->lettered)
+        json_add_string(ctx, item->paragraph, NUMBER_SCHEME, item->scheme);
+    EACH (paragraph, &deck->further)
+        json_add_flag(ctx, *paragraph, CONTINUES_ITEM, true);
+    EACH (small, &deck->small_type)
+        json_add_number(ctx, small->paragraph, SHARE_OF_TYPE, small->share);
+}
+
 static int check_and_mark(DeckEditor *editor, Context *ctx, const MarkdownDeck *deck) {
     Json *schema;
     size_t index = 0;
@@ -53,7 +64,7 @@ static int check_and_mark(DeckEditor *editor, Context *ctx, const MarkdownDeck *
         }
         index++;
     }
-    markdown_deck_mark(ctx, deck);
+    mark_paragraphs(ctx, deck);
     return 0;
 }
 

@@ -377,6 +377,7 @@ static int add_code(Outline *outline, cmark_node *node, int depth) {
         json_add_flag(ctx, paragraph, "literal", true);
         json_add_string(ctx, paragraph, "font", "Courier New");
         json_add_number(ctx, paragraph, "font_size", 16);
+        (void)LIST_ADD(ctx, &outline->deck->small_type, (SmallType){paragraph, 1});
         place_in_list(outline, paragraph, node, depth);
     }
     return 0;
@@ -524,12 +525,13 @@ static void place_footnotes(Outline *outline, References *references) {
             buffer_format(&text, " %s",
                           json_get(outline->target, "text") ? inline_text(ctx, block)
                                                             : markdown_plain_text(ctx, block));
-        if (json_get(outline->target, "text"))
-            json_add_number(ctx,
-                            add_paragraph(outline, text_format(ctx, "<sup>%s</sup>%s", number, buffer_text(&text))),
-                            "font_size", FOOTNOTE_SIZE);
-        else
+        if (!json_get(outline->target, "text")) {
             add_notes(outline, slice_of(text_format(ctx, "%s.%s", number, buffer_text(&text))));
+            continue;
+        }
+        Json *paragraph = add_paragraph(outline, text_format(ctx, "<sup>%s</sup>%s", number, buffer_text(&text)));
+        json_add_number(ctx, paragraph, "font_size", FOOTNOTE_SIZE);
+        (void)LIST_ADD(ctx, &outline->deck->small_type, (SmallType){paragraph, 0.85});
     }
     references->count = 0;
 }
@@ -560,15 +562,6 @@ static int refuse_too_many_columns(const Outline *outline) {
                 "Leave out continue: false, or part them with --- or a # heading.",
                 "more than six pictures, tables and texts would stand side by side on the slide \"%s\"",
                 text_brief(outline->ctx, json_string(outline->head, "title", ""), 60));
-}
-
-void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck) {
-    EACH (forerunner, &deck->forerunners)
-        json_set(forerunner->paragraph, FORERUNS, json_new_number(ctx, (double)forerunner->object));
-    EACH (item, &deck->lettered)
-        json_add_string(ctx, item->paragraph, NUMBER_SCHEME, item->scheme);
-    EACH (paragraph, &deck->further)
-        json_add_flag(ctx, *paragraph, CONTINUES_ITEM, true);
 }
 
 int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown) {
