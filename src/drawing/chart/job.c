@@ -294,6 +294,16 @@ static void drop_automatic_title(const ChartJob *job, XmlNode *area, Json *optio
         set_default(ctx, options, "{\"legend\":\"bottom\"}");
 }
 
+/* On a calendar a bar is one unit wide, so the days that did a monthly line no harm would make hairlines. */
+static void match_calendar(Context *ctx, XmlNode *area) {
+    const XmlNode *holder = chart_categories_of(xml_at(area, "c:barChart/c:ser"));
+    if (!holder || !xml_child(area, "c:dateAx"))
+        return;
+    ChartCells dates = chart_read_cache(ctx, holder);
+    if (chart_has_dates(&dates))
+        chart_match_axes(ctx, area, &dates, false);
+}
+
 int chart_finish(ChartJob *job) {
     Context *ctx = job->edit->ctx;
     if (job->is_extended)
@@ -304,6 +314,7 @@ int chart_finish(ChartJob *job) {
     TRY(chart_survey_units(&before, ctx, area));
     bool had_theme_colors = series_have_theme_colors(area);
     bool had_rates_among_amounts = chart_has_rates_among_amounts(job->edit, area);
+    bool had_bars = xml_child(area, "c:barChart");
     bool had_text_for_x = has_text_for_x(area);
     bool had_dates_apart = job->drawn.series.count && !job->is_new && !chart_axis_of_like_dates(job, area);
     unsigned unseen_by_design = job->is_new ? 0 : chart_unseen_accents(job, area);
@@ -325,6 +336,8 @@ int chart_finish(ChartJob *job) {
     chart_convert_axes(ctx, area, &before);
     if (job->drawn.series.count)
         chart_match_axes(ctx, area, &job->drawn.categories, job->is_new);
+    else if (!had_bars && xml_child(area, "c:barChart"))
+        match_calendar(ctx, area);
     if (had_dates_apart)
         chart_tell_dates_apart(job, area);
     if (job->drawn.series.count || json_get(options, "stacked"))
