@@ -115,7 +115,6 @@ TEST(labels_take_the_place_of_the_scale) {
     edit("a.pptx", "{'op':'set_chart','slide':1,'labels':false}");
     assert_has(read_part("a.pptx", CHART), "majorGridlines");
     assert_has(chart("'labels':true,'y_axis':{'gridlines':true}," TWO), "majorGridlines");
-    assert_has(chart(quoted("'labels':true,'series':[{'values':[%s1]}]", repeated("1000,", 200))), "majorGridlines");
 }
 
 TEST(labels_stand_out_and_keep_apart) {

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_FITTED = 500, SMALLEST_TYPE = 8, SMALLEST_ON_SLIDE = 10 };
+enum { MOST_FITTED = 500, SMALLEST_TYPE = 8, SMALLEST_ON_SLIDE = 10, NARROWEST_GAP = 20 };
 
 typedef struct Labelled {
     XmlNode *series, *labels;
@@ -22,6 +22,7 @@ typedef struct Fit {
     size_t count;         /* Of categories. */
     double along, across; /* Points for all the categories, and for the span of the values. */
     double span, size;
+    bool is_upright;
 } Fit;
 
 static bool resolve(uint32_t *rgb, const Fit *fit, const XmlNode *color) {
@@ -108,23 +109,57 @@ static void set_type(const Fit *fit, const Labelled *one, bool is_upright) {
     }
 }
 
-/* Smaller type, then labels that stand upright, and at last only some of a line's. Bars then get a scale instead. */
+static bool names_labels(const Json *options) {
+    const Json *labels = json_peek(options, "labels");
+    return cJSON_IsTrue(labels) || (cJSON_IsString(labels) && !text_equal(cJSON_GetStringValue(labels), "none"));
+}
+
+static bool asks_for_labels(const ChartJob *job) {
+    EACH_JSON (series, json_peek(job->options, "series"))
+        if (names_labels(series))
+            return true;
+    return names_labels(job->options);
+}
+
+/* The points along the axis that one label has. */
+static double room_of(const Fit *fit, double gap) {
+    double room = fit->along / (double)fit->count;
+    if (!xml_is(fit->plot, "c:barChart"))
+        return room;
+    double abreast = chart_is_stacked(fit->plot) ? 1 : (double)xml_count(fit->plot, "c:ser");
+    return abreast > 1 || is_inside(fit->all.items) ? room / (abreast + gap / 100) : room;
+}
+
+/* Bars that are narrower than a line of type move closer together, if that makes room for labels that were asked for.
+ */
+static double widen_bars(const Fit *fit, double wanted) {
+    double gap = xml_number(xml_child(fit->plot, "c:gapWidth"), "val", 150);
+    if (room_of(fit, gap) >= wanted || room_of(fit, NARROWEST_GAP) <= room_of(fit, gap) || !asks_for_labels(fit->job) ||
+        json_peek(fit->job->options, "gap"))
+        return room_of(fit, gap);
+    while (gap > NARROWEST_GAP && room_of(fit, gap) < wanted)
+        gap = fmax(fmin(gap, 500) - 10, NARROWEST_GAP);
+    xml_set_integer(fit->ctx, xml_ensure(fit->ctx, fit->plot, "c:gapWidth"), "val", lround(gap));
+    return room_of(fit, gap);
+}
+
+/* Smaller type, then labels that stand upright, and at last only some of a line's, or none of the bars'. */
 static void fit_along(Fit *fit) {
     bool has_bars = xml_is(fit->plot, "c:barChart"), is_sideways = chart_is_sideways(fit->plot);
-    double room = fit->along / (double)fit->count, needed = 1.15,
-           abreast = has_bars && !chart_is_stacked(fit->plot) ? (double)xml_count(fit->plot, "c:ser") : 1;
-    if (has_bars && (abreast > 1 || is_inside(fit->all.items)))
-        room /= abreast + xml_number(xml_child(fit->plot, "c:gapWidth"), "val", 150) / 100;
+    double needed = 1.15;
     EACH (one, &fit->all)
         needed = is_sideways ? needed : fmax(needed, one->widest);
     double floor_size = fmin(fit->size, fit->job->place.home == CHART_ON_SLIDE ? SMALLEST_ON_SLIDE : SMALLEST_TYPE);
+    double room = widen_bars(fit, floor_size);
+    if (has_bars && room < floor_size)
+        floor_size = fmax(floor(room), fmin(floor_size, SMALLEST_TYPE));
     fit->size = fmax(floor_size, fmin(fit->size, floor(room / needed)));
     bool is_upright = !is_sideways && needed * fit->size > room && (has_bars || chart_role_of(fit->all.items->series));
     size_t stride = (size_t)fmin(ceil((is_upright || is_sideways ? 1 : needed) * fit->size / room), MOST_FITTED);
     bool is_crowded = stride > 1 && has_bars;
+    fit->is_upright = is_upright;
     EACH (one, &fit->all) {
         set_type(fit, one, is_upright);
-        xml_set(fit->ctx, chart_mark(one->labels, "q:fitted"), "crowded", is_crowded ? "1" : NULL);
         for (size_t index = 0; stride > 1 && index < fit->count; index++)
             if (is_crowded || (fit->count - 1 - index) % stride)
                 hide(fit, one, index);
@@ -135,7 +170,8 @@ static void fit_along(Fit *fit) {
 static int fit_inside(const Fit *fit, const Labelled *one) {
     bool is_alone = !chart_is_stacked(fit->plot) || chart_series_with(fit->plot, CHART_MARGIN);
     for (size_t index = 0; index < one->values.count; index++) {
-        double needed = fit->size * (chart_is_sideways(fit->plot) ? ems_at(fit, one, index) : 1), span = fit->span;
+        bool runs_along_bar = chart_is_sideways(fit->plot) || fit->is_upright;
+        double needed = fit->size * (runs_along_bar ? ems_at(fit, one, index) : 1), span = fit->span;
         if (text_equal(chart_value(fit->plot, "c:grouping"), "percentStacked")) {
             span = 0;
             EACH (other, &fit->all)
@@ -205,6 +241,43 @@ static void fit_slices(const Fit *fit, const Labelled *one, bool is_placed) {
         chart_set_value(fit->ctx, one->labels, "c:showLeaderLines", "1");
 }
 
+/* Bars that have lost most of their labels need a scale. With none left, a call that asked for them is refused. */
+static int judge_bars(const Fit *fit) {
+    size_t shown = 0, hidden = 0;
+    bool had_labels = false;
+    EACH (one, &fit->all) {
+        had_labels |= !text_equal(xml_get(chart_mark(one->labels, "q:fitted"), "crowded"), "1");
+        for (size_t index = 0; index < one->values.count; index++) {
+            if (!(fabs(one->values.items[index]) > 0))
+                continue;
+            const XmlNode *label = chart_point(one->labels, "c:dLbl", index);
+            if (xml_child(label, "c:delete"))
+                hidden++;
+            else if (!label || is_own(label))
+                shown++;
+        }
+    }
+    const char *crowding = NULL;
+    if (hidden > shown)
+        crowding = shown ? "partly" : "1";
+    EACH (one, &fit->all)
+        xml_set(fit->ctx, chart_mark(one->labels, "q:fitted"), "crowded", crowding);
+    if (shown || !hidden || !had_labels)
+        return 0;
+    if (asks_for_labels(fit->job))
+        return FAIL(fit->ctx, QUIRE_REFUSED,
+                    "Give fewer categories or series, a larger chart or a smaller gap. Or leave labels out: the chart "
+                    "then has a scale.",
+                    "the chart's %zu bars are too small for labels that can be read, even upright and in %g pt", hidden,
+                    fit->size);
+    if (!fit->job->is_new)
+        context_warn(fit->ctx, "labels_left_out",
+                     "A chart's %zu bars are too small for their labels, which are left out until there is room. Show "
+                     "fewer categories or series, or enlarge the chart and give labels again.",
+                     hidden);
+    return 0;
+}
+
 static int gather(Fit *fit) {
     EACH_NAMED (series, fit->plot, "c:ser") {
         Labelled one = {series, xml_child(series, "c:dLbls"),
@@ -258,7 +331,7 @@ static int fit_plot(const ChartJob *job, XmlNode *plot) {
     }
     if (xml_is(plot, "c:lineChart") && !chart_is_stacked(plot) && !is_placed && fit.all.count <= 16)
         fit_lines(&fit);
-    return 0;
+    return xml_is(plot, "c:barChart") ? judge_bars(&fit) : 0;
 }
 
 int chart_fit_labels(const ChartJob *job) {
