@@ -155,12 +155,36 @@ const char *number_text(Context *ctx, double number) {
     return buffer_keep(&text, ctx);
 }
 
-const char *number_shown(Context *ctx, double number) {
+static double to_15_digits(double number) {
     char rounded[32];
-    if (number == trunc(number))
-        return number_text(ctx, number);
     snprintf(rounded, sizeof rounded, "%.15g", number);
-    return number_text(ctx, strtod(rounded, NULL));
+    return strtod(rounded, NULL);
+}
+
+bool number_has_lost_digits(double number) {
+    return fabs(number) >= 0x1p53 && to_15_digits(number) != number;
+}
+
+const char *number_shown(Context *ctx, double number) {
+    enum { LEAST_EXPONENT = -15, GREATEST_EXPONENT = 20 };
+    const char *text = number_text(ctx, number == trunc(number) ? number : to_15_digits(number)),
+               *mark = text ? strchr(text, 'e') : NULL;
+    long exponent = mark ? strtol(mark + 1, NULL, 10) : 0;
+    if (!mark || exponent < LEAST_EXPONENT || exponent > GREATEST_EXPONENT || number_has_lost_digits(number))
+        return text;
+    BUFFER(plain, ctx);
+    buffer_repeat(&plain, '-', number < 0);
+    if (exponent < 0) {
+        buffer_add(&plain, "0.");
+        buffer_repeat(&plain, '0', (size_t)(-exponent - 1));
+    }
+    long digits = 0;
+    for (const char *at = text; at < mark; at++) {
+        buffer_repeat(&plain, *at, is_digit(*at));
+        digits += is_digit(*at);
+    }
+    buffer_repeat(&plain, '0', (size_t)MAX(exponent + 1 - digits, 0));
+    return buffer_keep(&plain, ctx);
 }
 
 /* Whether text is a number as JSON spells it, with no padding and none of the noise of 0.10000000000000001. */

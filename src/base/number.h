@@ -12,8 +12,12 @@ int64_t integer_or(const char *text, int64_t fallback);
 /* The fewest digits that read back as the same double. */
 void number_add(Buffer *out, double number);
 const char *number_text(Context *ctx, double number);
-/* For a reader: a fraction has at most the 15 digits that Excel shows, so 0.1 + 0.2 is 0.3. */
+/* For a reader: a fraction has at most the 15 digits that Excel shows, so 0.1 + 0.2 is 0.3. From 1e-15 to below 1e21
+ * it has no exponent, unless it has lost digits. */
 const char *number_shown(Context *ctx, double number);
+/* Whether it is a whole number with more digits than a double holds, so that the last may not be those that were given.
+ */
+bool number_has_lost_digits(double number);
 /* The same for a number that is already text, which is mostly a copy. False, adding nothing, if it is no number. */
 bool number_add_stored(Buffer *out, Slice stored);
 

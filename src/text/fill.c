@@ -71,6 +71,13 @@ const char *fill_text(Context *ctx, const Json *value) {
     return buffer_keep(&lines, ctx);
 }
 
+int fill_check_digits(Context *ctx, const Json *value, Slice name) {
+    if (cJSON_IsNumber(value) && number_has_lost_digits(value->valuedouble))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it as a string, in quotes.",
+                    "the value of %.*s has more digits than a JSON number keeps", SLICE_ARGS(name));
+    return 0;
+}
+
 /* Whether an address so far ends in the value of a query's parameter. A field's code has more words after it. */
 static bool ends_in_parameter(Slice address) {
     bool in_query = false, in_value = false;
@@ -107,6 +114,7 @@ void fill_mark_used(Fill *fill, Slice name) {
 static int find_values(Replacement *replacement, Slice text) {
     Fill *fill = replacement->payload;
     for (Placeholder place = {0}; next_placeholder(&place, fill, text);) {
+        TRY(fill_check_digits(fill->ctx, fill_value(fill, place.name), place.name));
         const char *value = fill_text(fill->ctx, fill_value(fill, place.name));
         if (replacement->in_address)
             value = fill_text_in_address(fill->ctx, (Slice){text.data, place.start}, value);

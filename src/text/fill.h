@@ -43,6 +43,8 @@ Slice fill_sole_name(const Fill *fill, Slice text);
 const Json *fill_value(const Fill *fill, Slice name);
 /* A value as it is written. A list is a line for each item. NULL for what has no text, such as most objects. */
 const char *fill_text(Context *ctx, const Json *value);
+/* Refuses a number that would be written with other digits than it was given with. */
+int fill_check_digits(Context *ctx, const Json *value, Slice name);
 /* A value as it has to be written in an address, after `before`: that of a query's parameter is escaped. */
 const char *fill_text_in_address(Context *ctx, Slice before, const char *value);
 void fill_mark_used(Fill *fill, Slice name);

@@ -90,12 +90,21 @@ TEST(new_words_leave_a_list_with_an_option) {
     }
 }
 
+TEST(numbers_are_filled_in_with_their_own_digits) {
+    call("office_generate", "{'path':'a.docx','markdown':'{{a}} {{b}} {{c}} {{d}}'}");
+    assert_has(text_at(fails("invalid_argument", "office_edit",
+                             "{'path':'a.docx','ops':[{'op':'fill','values':{'a':12345678901234567}}]}"),
+                       "error/message"),
+               "more digits");
+    edit("a.docx", "{'op':'fill','values':{'a':0.0000712,'b':-0.00000001,'c':2500000000000000,'d':6.626e-34}}");
+    assert_has(markdown_of("a.docx"), "0.0000712 -0.00000001 2500000000000000 6.626e-34");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_cell_that_is_a_list_takes_only_its_options),
-                                       CASE(a_check_box_has_the_state_that_it_shows),
-                                       CASE(a_tick_is_drawn_in_its_own_font),
-                                       CASE(a_redacted_date_is_no_longer_picked),
-                                       CASE(words_that_become_another_option_choose_it),
-                                       CASE(new_words_leave_a_list_with_an_option)};
+    const struct CMUnitTest tests[] = {
+        CASE(numbers_are_filled_in_with_their_own_digits), CASE(a_cell_that_is_a_list_takes_only_its_options),
+        CASE(a_check_box_has_the_state_that_it_shows),     CASE(a_tick_is_drawn_in_its_own_font),
+        CASE(a_redacted_date_is_no_longer_picked),         CASE(words_that_become_another_option_choose_it),
+        CASE(new_words_leave_a_list_with_an_option)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -209,6 +209,7 @@ int forms_fill(Json *filled, DocumentEditor *editor, Fill *fill, Json *change) {
                             blank->label);
         if (!values[index])
             continue;
+        TRY(fill_check_digits(editor->ctx, values[index], slice_of(values[index]->string)));
         const char *text = fill_text(editor->ctx, values[index]);
         TRY(set_blank(editor, blank, text));
         json_set(filled, values[index]->string, json_new_string(editor->ctx, text));
