@@ -329,8 +329,18 @@ TEST(a_new_heading_gives_up_its_typed_bullet_for_that_of_its_peers) {
     assert_has(markdown_of("a.docx"), "# - Usage");
 }
 
+TEST(a_new_item_takes_the_tab_of_its_neighbours) {
+    make_document("a.docx", "<w:p><w:r><w:t>a)</w:t><w:tab/><w:t>Fees</w:t></w:r></w:p><w:p><w:r><w:t>b)</w:t><w:tab/"
+                            "><w:t>Gifts</w:t></w:r></w:p>");
+    edit("a.docx", "{'op':'insert','after':'Gifts','markdown':'c) Grants\\n\\nd) **Loans** too\\n\\nA. Smith signs.'}");
+    assert_has(markdown_of("a.docx"), "c)\tGrants");
+    assert_has(markdown_of("a.docx"), "d)\t**Loans** too");
+    assert_has(markdown_of("a.docx"), "A. Smith");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_new_heading_gives_up_its_typed_bullet_for_that_of_its_peers),
+    const struct CMUnitTest tests[] = {CASE(a_new_item_takes_the_tab_of_its_neighbours),
+                                       CASE(a_new_heading_gives_up_its_typed_bullet_for_that_of_its_peers),
                                        CASE(the_words_after_a_number_tell_that_a_plain_item_is_meant),
                                        CASE(settling_checks_mentions_of_typed_numbers),
                                        CASE(a_number_in_brackets_or_quotes_follows_its_clause),

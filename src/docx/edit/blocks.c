@@ -31,7 +31,7 @@ int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, con
         composer.style = word_value(map_get(&editor->document->styles_by_id, id), "w:name");
     }
     TRY(compose_markdown(holder, &composer, slice_of(markdown)));
-    return typed_order_add(editor, *holder);
+    return typed_order_add(editor, *holder, place);
 }
 
 /* The level of the heading that Markdown starts with, or 0. */

@@ -3,6 +3,7 @@
  * A field is rewritten only if the edit changed what it should show, so one that was stale before stays as it was. */
 #pragma once
 
+#include "docx/core/address.h"
 #include "docx/core/track.h"
 #include "docx/fields.h"
 
@@ -137,8 +138,9 @@ int typed_numbers_check(DocumentEditor *editor, const Survey *earlier, const Sur
 /* Call the first before a move. The second refuses a call whose moves have left a typed "3." before "2.". */
 int typed_order_note(DocumentEditor *editor);
 int typed_order_check(DocumentEditor *editor);
-/* Notes new blocks, so that the check also refuses one that has the number of the next. */
-int typed_order_add(DocumentEditor *editor, XmlNode *holder);
+/* Notes new blocks, so that the check also refuses one that has the number of the next. Their labels get the tab that
+ * those around the place have. */
+int typed_order_add(DocumentEditor *editor, XmlNode *holder, const Place *place);
 
 /* anchors.c */
 

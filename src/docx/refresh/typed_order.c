@@ -7,6 +7,8 @@
 #include "docx/core/clauses.h"
 #include "docx/refresh/refresh.h"
 
+#include <stdlib.h>
+
 enum { DEEPEST = 9 };
 
 typedef struct Typed {
@@ -198,13 +200,68 @@ int typed_order_note(DocumentEditor *editor) {
     return 0;
 }
 
-int typed_order_add(DocumentEditor *editor, XmlNode *holder) {
+/* The spaces and tabs between a label and its words. */
+static Slice gap_of(const Typed *typed) {
+    const char *start = typed->label.data + typed->label.size;
+    start += strspn(start, ".)-");
+    return (Slice){start, strspn(start, " \t")};
+}
+
+/* The nearest paragraph from a block on that is numbered in the same way, if its number is next to this one's. */
+static Typed peer_from(Context *ctx, DocumentEditor *editor, const Typed *typed, XmlNode *block, bool forwards) {
+    enum { FARTHEST_PEER = 40 };
+    for (int step = 0; block && step < FARTHEST_PEER;
+         step++, block = (forwards ? xml_next : xml_previous)(block, NULL)) {
+        char letter = 0;
+        Typed peer = xml_is(block, "w:p") ? typed_of(ctx, editor, block, &letter) : (Typed){0};
+        if (peer.depth != typed->depth || !text_equal(peer.series, typed->series))
+            continue;
+        size_t last = (size_t)typed->depth - 1;
+        bool is_next = !memcmp(peer.parts, typed->parts, last * sizeof *peer.parts) &&
+                       abs(peer.parts[last] - typed->parts[last]) <= 1;
+        return is_next ? peer : (Typed){0};
+    }
+    return (Typed){0};
+}
+
+/* Markdown has a space after a label. Where the item beside it has a tab, its words line up only with the same. */
+static void take_gap(Context *scratch, DocumentEditor *editor, const Typed *typed, const Place *place) {
+    XmlNode *before = place->next ? xml_previous(place->next, NULL) : place->parent->last;
+    Typed peer = peer_from(scratch, editor, typed, xml_previous(typed->paragraph, NULL), false);
+    if (!peer.depth)
+        peer = peer_from(scratch, editor, typed, before, false);
+    if (!peer.depth)
+        peer = peer_from(scratch, editor, typed, place->next, true);
+    Slice own = gap_of(typed), wanted = peer.depth ? gap_of(&peer) : (Slice){0};
+    if (own.size != 1 || *own.data != ' ' || !wanted.size || !memchr(wanted.data, '\t', wanted.size))
+        return;
+    size_t offset = (size_t)(own.data - typed->label.data);
+    EACH_BELOW (node, typed->paragraph, "w:t") {
+        const char *text = xml_text(node);
+        if (offset >= strlen(text)) {
+            offset -= strlen(text);
+            continue;
+        }
+        if (text[offset] == ' ') {
+            run_insert_text(
+                editor->ctx, node,
+                text_format(scratch, "%.*s%.*s%s", (int)offset, text, SLICE_ARGS(wanted), text + offset + 1));
+            xml_remove(node);
+        }
+        return;
+    }
+}
+
+int typed_order_add(DocumentEditor *editor, XmlNode *holder, const Place *place) {
     SCRATCH(scratch, editor->ctx);
     char letter = 0;
     EACH_NAMED (paragraph, holder, "w:p") {
         context_reset(&scratch);
-        if (typed_of(&scratch, editor, paragraph, &letter).depth)
-            TRY(node_map_put(editor->ctx, &editor->typed_order.added, paragraph, paragraph));
+        Typed typed = typed_of(&scratch, editor, paragraph, &letter);
+        if (!typed.depth)
+            continue;
+        take_gap(&scratch, editor, &typed, place);
+        TRY(node_map_put(editor->ctx, &editor->typed_order.added, paragraph, paragraph));
     }
     return 0;
 }
