@@ -292,8 +292,18 @@ TEST(contents_that_cannot_be_laid_out_keep_their_old_pages) {
     }
 }
 
+TEST(a_reference_leaves_out_the_space_after_a_heading) {
+    call("office_generate", "{'path':'a.docx','markdown':'# Setups\\n\\nOr here.'}");
+    patch_part("a.docx", "word/document.xml", "<w:t>Setups</w:t>", "<w:t xml:space='preserve'>Setups </w:t>");
+    edit("a.docx", "{'op':'add_reference','find':'here','to':'Setups'},{'op':'insert','markdown':'See [](#setups).'}");
+    edit("a.docx", "{'op':'update_fields'}");
+    assert_has(markdown_of("a.docx"), "Or Setups.");
+    assert_has(markdown_of("a.docx"), "See Setups.");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(contents_that_cannot_be_laid_out_keep_their_old_pages),
+    const struct CMUnitTest tests[] = {CASE(a_reference_leaves_out_the_space_after_a_heading),
+                                       CASE(contents_that_cannot_be_laid_out_keep_their_old_pages),
                                        CASE(a_line_of_contents_takes_the_tab_stop_that_suits_its_number),
                                        CASE(a_broken_link_in_pieces_is_reported_once),
                                        CASE(a_page_reference_does_not_come_without_its_bookmark),

@@ -119,6 +119,13 @@ static const Numbered *find_target(const XmlNode **start, const XmlNode **end, c
     return target ? target : paragraph_of(survey, *end);
 }
 
+/* The spaces around a heading's words do not show there, but would in a sentence. They stay in the bookmark, so that it
+ * takes in words that are added later. A field that shows them already keeps them, as its sentence may rely on them. */
+static const char *without_outer_spaces(Context *ctx, const Field *field, const char *text) {
+    Slice words = slice_trim(slice_of(text)), shown = slice_of(field_result(ctx, field));
+    return words.size && slice_trim(shown).size == shown.size ? slice_copy(ctx, words) : text;
+}
+
 const char *survey_reference(DocumentEditor *editor, const Survey *survey, const Field *field) {
     const XmlNode *start, *end;
     const Numbered *target = find_target(&start, &end, survey, field);
@@ -128,7 +135,7 @@ const char *survey_reference(DocumentEditor *editor, const Survey *survey, const
     if (shows_number(field))
         text = number_of(field, target, paragraph_of(survey, field->begin));
     else if (!field_switch(field, "\\p"))
-        text = bookmarked_text(editor, survey->memory, start, end);
+        text = without_outer_spaces(survey->memory, field, bookmarked_text(editor, survey->memory, start, end));
     return formatted(survey->memory, field, with_position(survey, field, target, text));
 }
 
