@@ -109,7 +109,7 @@ static void check_width(Audit *audit, const XmlNode *node) {
             width += xml_number(column, "w:w", 0);
     else if (text_equal(xml_get(declared, "w:type"), "dxa"))
         width = xml_number(declared, "w:w", 0);
-    if (page > 0 && width > room + SLACK)
+    if (page > 0 && width > room + SLACK && !word_is_deleted(node))
         check_report(audit->check, SEVERITY_WARNING, "wider_than_page", place_of(audit, node),
                      "Make it narrower, or turn its section to landscape.",
                      "the %s is %.0f pt wide, and the page has room for %.0f", is_table ? "table" : "picture",

@@ -66,6 +66,7 @@ XmlNode *place_section(const DocumentEditor *editor, const Place *place);
 /* The room for text there, in twips. */
 int64_t place_width(const DocumentEditor *editor, const Place *place);
 int64_t section_width(const XmlNode *section);
+int64_t section_column_width(const XmlNode *section);
 bool section_is_landscape(const XmlNode *section);
 /* An attribute in twips, which may be written with a unit. */
 int64_t word_twips(const XmlNode *node, const char *attribute, int64_t fallback);

@@ -151,13 +151,17 @@ bool section_is_landscape(const XmlNode *section) {
     return word_twips(size, "w:w", 0) > word_twips(size, "w:h", 0);
 }
 
+int64_t section_column_width(const XmlNode *section) {
+    const XmlNode *columns = xml_child(section, "w:cols");
+    int64_t count = MIN(MAX(xml_integer(columns, "w:num", 1), 1), 45);
+    return (section_width(section) - (count - 1) * word_twips(columns, "w:space", 720)) / count;
+}
+
 int64_t place_width(const DocumentEditor *editor, const Place *place) {
     enum { CELL_PADDING = 216 };
-    const XmlNode *section = place_section(editor, place), *columns = xml_child(section, "w:cols");
+    int64_t width = section_column_width(place_section(editor, place));
     const XmlNode *cell_width =
         xml_at(xml_is(place->parent, "w:tc") ? place->parent : xml_ancestor(place->parent, "w:tc"), "w:tcPr/w:tcW");
-    int64_t count = MIN(MAX(xml_integer(columns, "w:num", 1), 1), 45),
-            width = (section_width(section) - (count - 1) * word_twips(columns, "w:space", 720)) / count;
     if (text_equal(xml_get(cell_width, "w:type"), "dxa"))
         width = word_twips(cell_width, "w:w", width) - CELL_PADDING;
     return MAX(width, 360);

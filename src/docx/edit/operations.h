@@ -79,6 +79,8 @@ int color_hex(const char **out, DocumentEditor *editor, const char *color);
 int twips_parse(int64_t *out, Context *ctx, const Json *value, int64_t whole);
 /* Applies the members of schemas/page.json to a w:sectPr. */
 int section_set_page(DocumentEditor *editor, XmlNode *section, const Json *op);
+/* Narrows the pictures, tables and tab stops that were on the page of `old`, and that the section has no room for. */
+int section_refit(DocumentEditor *editor, XmlNode *section, const XmlNode *old);
 /* New blocks for a place, in the look that the operation's `like` or `style` gives. */
 int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, const Json *op, const char *markdown);
 bool blocks_have_whole_fields(const NodeList *blocks);

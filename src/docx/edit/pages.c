@@ -58,7 +58,7 @@ static int change_page(DocumentEditor *editor, XmlNode *section, const Json *op)
     TRY(section_set_page(editor, section, op));
     const XmlNode *anchor = drawing_pushed_off(editor, section, old, section);
     if (!anchor)
-        return 0;
+        return section_refit(editor, section, old);
     const char *words = line_text(editor->ctx, xml_find(anchor, "w:txbxContent"));
     return FAIL(
         editor->ctx, QUIRE_REFUSED,
