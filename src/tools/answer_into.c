@@ -233,6 +233,7 @@ int answer_write_into(const Answer *answer, const Json *into) {
     EACH_JSON (ranges, sheet && !writing.names_currency ? NULL : writing.amounts) {
         Json *op = add_op(&writing, "format_cells");
         json_add_string(ctx, op, "number_format", ranges->string);
+        json_add_boolean(ctx, op, "hidden", true);
         json_add(op, "range", json_copy(ctx, ranges));
     }
     TRY(effect_require(ctx, answer->call->arguments, ""));

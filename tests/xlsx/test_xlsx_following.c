@@ -130,6 +130,18 @@ TEST(a_point_keeps_its_colour_and_label) {
     assert_has(read_part("a.xlsx", CHART), quoted("<c:dPt><c:idx val='0'/>"));
 }
 
+TEST(rows_that_a_filter_hides_are_formatted_only_when_that_is_asked) {
+    make(RECORDS, "{'op':'set_filter','show':{'N':['a','c']}}");
+    const Json *result = fails("refused", "office_edit",
+                               "{'path':'a.xlsx','ops':[{'op':'format_cells','range':'B2:B4','number_format':'0.0'}]}");
+    assert_has(text_at(result, "error/message"), "from row 3");
+    edit("a.xlsx", "{'op':'format_cells','range':['B2','B4'],'number_format':'0.0'}");
+    assert_null(strstr(markdown_of("a.xlsx"), "20.0"));
+    edit("a.xlsx", "{'op':'format_cells','range':'B2:B4','number_format':'0.0','hidden':true},"
+                   "{'op':'set_filter','remove':true}");
+    assert_has(markdown_of("a.xlsx"), "20.0");
+}
+
 TEST(rows_that_a_filter_hides_go_only_when_that_is_asked) {
     static const char *const ops[] = {"'delete_rows','at':2,'count':3", "'clear_range','range':'A2:B4'",
                                       "'copy_range','range':'A1:B4','to':'A9'"};
@@ -187,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_sparkline_stays_with_its_record),
                                        CASE(one_value_does_not_overwrite_rows_that_a_filter_hides),
                                        CASE(records_are_not_parted_from_a_label_that_is_written_once),
+                                       CASE(rows_that_a_filter_hides_are_formatted_only_when_that_is_asked),
                                        CASE(rows_that_a_filter_hides_go_only_when_that_is_asked),
                                        CASE(a_calculated_column_runs_through_rows_that_come_and_go),
                                        CASE(a_cell_with_a_formula_of_its_own_keeps_its_record),

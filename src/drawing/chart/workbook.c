@@ -254,6 +254,7 @@ static void add_writing(const Writer *writer, Json *ops, bool is_new) {
         Json *op = chart_add_operation(ctx, ops, "format_cells", sheet);
         json_add(op, "range", json_copy(ctx, ranges));
         json_add_string(ctx, op, "number_format", ranges->string);
+        json_add_boolean(ctx, op, "hidden", true);
     }
     for (int across = 0; across < 2 && !is_new; across++) {
         Json *op = chart_add_operation(ctx, ops, across ? "set_columns" : "set_rows", sheet);

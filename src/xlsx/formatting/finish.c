@@ -106,7 +106,7 @@ static int format_columns(Step *step, uint32_t header, const Json *options) {
         if (samples[column].numbers || samples[column].is_styled || !is_next_period(ctx, before, name))
             code = is_small ? suitable_format(ctx, &samples[column], name) : NULL;
         if (code)
-            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
+            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s,\"hidden\":true}",
                          range_text(ctx, (Range){{header + 1, column}, {used.last.row, column}}), code));
         if (samples[column].others * 4 <= samples[column].cells)
             TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"align\":\"right\"}",
@@ -118,7 +118,7 @@ static int format_columns(Step *step, uint32_t header, const Json *options) {
         ColumnNumbers columns;
         TRY(step_columns(&columns, step, headed, format->string));
         EACH (column, &columns) {
-            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
+            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s,\"hidden\":true}",
                          range_text(ctx, (Range){{header + 1, *column}, {last, *column}}), format->valuestring));
             if (header && !text_in(format->valuestring, "@ text general General"))
                 TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"align\":\"right\"}",

@@ -1,5 +1,6 @@
 /* format_cells and merge_cells. */
 #include "xlsx/formatting/formatting.h"
+#include "xlsx/objects/objects.h"
 #include "xlsx/structure/merges.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/vacancies.h"
@@ -10,6 +11,7 @@ int xlsx_format_cells(Step *step) {
     TRY(step_ranges(&ranges, step, "range"));
     EACH (range, &ranges) {
         Range real = {sheet_real_address(step->sheet, range->first), sheet_real_address(step->sheet, range->last)};
+        TRY(step_refuse_filtered(step, real));
         if (json_boolean(step->op, "reset", false))
             TRY(sheet_reset_styles(step->sheet, real));
         TRY(sheet_paint(step->sheet, real, step->op));

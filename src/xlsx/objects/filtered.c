@@ -1,4 +1,5 @@
-/* Where a filter is on, Excel deletes, clears and copies only the rows that show. An address means them all. */
+/* Where a filter is on, Excel deletes, clears, formats and copies only the rows that show. An address means them all.
+ */
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/shift.h"
 

@@ -31,6 +31,7 @@ int xlsx_add_link(Step *step) {
     if (json_get(step->op, "text") || !cell_has_content(cell))
         TRY(cell_write(step->sheet, range.first, json_new_string(ctx, json_string(step->op, "text", url ? url : to))));
     step_report(step, range);
-    return step_run(step, xlsx_format_cells, "{\"range\":%s,\"color\":\"hyperlink\",\"underline\":true}",
+    return step_run(step, xlsx_format_cells,
+                    "{\"range\":%s,\"color\":\"hyperlink\",\"underline\":true,\"hidden\":true}",
                     range_text(ctx, range));
 }
