@@ -149,6 +149,9 @@ TEST(a_row_of_units_is_no_record) {
                                    "{'path':'a.xlsx','ops':[{'op':'add_pivot_table',"
                                    "'source':'A1:C5','at':'P1','rows':['Crop'],'values':['Diesel']}]}");
         assert_has(text_at(result, "error/message"), "holds units");
+        result =
+            fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'add_table','range':'A1:C5'}]}");
+        assert_has(text_at(result, "error/message"), "row 2 holds units");
         result = edit("a.xlsx", "{'op':'set_filter','show':{'Diesel':{'min':2}}}");
         assert_json(result, "changes/0/hidden_rows", "1");
     }
@@ -161,8 +164,33 @@ TEST(a_record_called_units_is_sorted) {
     assert_has(markdown_of("a.xlsx"), "|4|Units|9|8|");
 }
 
+TEST(the_first_record_of_a_section_is_no_header) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':["
+                            "['Fuel',2025,2026],['Cars'],['Gas',9,8],['Oil',1,2],['Wind',2,3]]},"
+                            "{'name':'Y','header':0,'rows':[['Fuel',2025,2026],['Gas',9,8],['Oil',1,2]]}]}");
+    const Json *result = fails("invalid_argument", "office_edit",
+                               "{'path':'a.xlsx','ops':[{'op':'sort_range','sheet':'S','range':'A3:C5','by':['B']}]}");
+    assert_has(text_at(result, "error/message"), "looks like a record");
+    edit("a.xlsx", "{'op':'sort_range','sheet':'S','range':'A3:C5','by':['B'],'header':false},"
+                   "{'op':'sort_range','sheet':'Y','range':'A1:C3','by':['B']}");
+    assert_has(markdown_of("a.xlsx"), "|5|Gas|9|8|");
+    assert_has(markdown_of("a.xlsx"), "|3|Gas|9|8|");
+}
+
+TEST(a_filter_hides_the_empty_rows_among_its_records) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['N','Q'],['a',1],[],['b',2],['a',3]]}]}");
+    assert_json(edit("a.xlsx", "{'op':'set_filter','range':'A1:B99','show':{'N':['a']}}"), "changes/0/hidden_rows",
+                "2");
+    assert_json(edit("a.xlsx", "{'op':'set_filter','range':'A1:B99','show':{'N':['a','']}}"), "changes/0/hidden_rows",
+                "1");
+    edit("a.xlsx", "{'op':'set_filter','remove':true}");
+    assert_null(strstr(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "hidden"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(the_first_record_of_a_section_is_no_header),
+        CASE(a_filter_hides_the_empty_rows_among_its_records),
         CASE(a_record_called_units_is_sorted),
         CASE(a_row_of_units_is_no_record),
         CASE(a_row_that_completes_the_headings_is_part_of_the_header),

@@ -128,6 +128,36 @@ static bool wants_blanks(const Json *wanted) {
     return false;
 }
 
+typedef struct Gaps {
+    Context *ctx;
+    uint32_t next;
+    RangeList rows;
+} Gaps;
+
+static int note_gap(void *payload, Row *row) {
+    Gaps *gaps = payload;
+    Range absent = {{gaps->next, 1}, {row->number - 1, LAST_COLUMN}};
+    gaps->next = row->number + 1;
+    return absent.first.row < row->number ? LIST_ADD(gaps->ctx, &gaps->rows, absent) : 0;
+}
+
+/* An empty row among the records need not be in the file, but must be there to be hidden. */
+static int write_out_empty_rows(Sheet *sheet, Range range) {
+    SCRATCH(scratch, sheet->book->ctx);
+    Gaps gaps = {.ctx = &scratch, .next = range.first.row + 1};
+    Range content;
+    TRY(sheet_content(&content, sheet, range));
+    if (content.last.row > range.first.row)
+        TRY(grid_visit(sheet->grid, gaps.next, content.last.row, false, note_gap, &gaps));
+    EACH (gap, &gaps.rows)
+        for (uint32_t number = gap->first.row; number <= gap->last.row; number++) {
+            Row *row;
+            TRY(grid_write_out_row(&row, sheet->grid, number));
+            TRY(grid_trim(sheet->grid));
+        }
+    return 0;
+}
+
 int xlsx_set_filter(Step *step) {
     Context *ctx = step->ctx;
     Sheet *sheet = step->sheet;
@@ -176,7 +206,10 @@ int xlsx_set_filter(Step *step) {
                 : INVALID(step, "List texts, or give min or max.", "nothing is to be shown of \"%s\"", wanted->string));
         describe_criterion(ctx, filter, criterion.column - range.first.column, criterion.wanted);
     }
-    TRY(job.criteria.count ? grid_visit(sheet->grid, range.first.row + 1, range.last.row, false, filter_row, &job) : 0);
+    if (job.criteria.count) {
+        TRY(write_out_empty_rows(sheet, range));
+        TRY(grid_visit(sheet->grid, range.first.row + 1, range.last.row, false, filter_row, &job));
+    }
     step_report(step, range);
     json_add_count(ctx, step->change, "hidden_rows", job.hidden);
     return 0;

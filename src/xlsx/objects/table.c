@@ -7,6 +7,7 @@
 #include "xlsx/formula/spelling.h"
 #include "xlsx/objects/imports.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/read/header.h"
 #include "xlsx/structure/lists.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
@@ -257,6 +258,18 @@ static int adopt_totals(Step *step, Table *table) {
     return 0;
 }
 
+/* A table has one row of headers, and all under it are records. */
+static int refuse_units(Step *step, Range range) {
+    bool has_units;
+    TRY(header_has_units(&has_units, step->sheet, range));
+    if (!has_units)
+        return 0;
+    return INVALID(step,
+                   "Write the units into the headers, as in \"Power (kW)\", and delete their row. Or keep the plain "
+                   "list, which set_filter and sort_range take as it is.",
+                   "row %u holds units or further headings, and would be a record of the table", range.first.row + 1);
+}
+
 int xlsx_add_table(Step *step) {
     Context *ctx = step->ctx;
     Sheet *sheet = step->sheet;
@@ -272,6 +285,7 @@ int xlsx_add_table(Step *step) {
     bool has_totals;
     TRY(find_totals_row(&has_totals, step, &table->range));
     TRY(check_room(step, table->range, NULL));
+    TRY(refuse_units(step, table->range));
     TRY(workbook_add_part(&part, &table->link, sheet->part, "table", "tables/table#.xml", "table",
                           xml_build(ctx, NULL,
                                     "<x:table id=\"%ld\" name=\"%s\" displayName=\"%s\" ref=\"%s\" "

@@ -268,29 +268,21 @@ static bool are_periods(const Sample *samples, size_t count) {
     return numbers && (years == numbers || (counted == numbers && numbers >= LEAST_COUNTED));
 }
 
-/* Whether the first row of `rest` has figures, and is of the next row's kind and style where both have cells. */
-static int is_first_record(bool *out, Context *ctx, Sheet *sheet, Range rest) {
-    SCRATCH(pass, ctx);
-    LIST(Sample) rows[2] = {0};
-    Scan *scan;
-    *out = false;
-    TRY(scan_open(&scan, &pass, sheet, rest));
-    for (size_t turn = 0; turn < COUNT(rows); turn++) {
-        bool more;
-        TRY(scan_next(&more, scan));
-        if (!more)
-            return 0;
-        EACH (cell, &scan->row.cells) {
-            Sample sample = {.column = cell->column, .style = cell->style};
-            TRY(value_of_cell(&sample.value, scan->scratch, scan->sheet->book, cell));
-            if (sample.value.kind == VALUE_NUMBER)
-                number_parse(&sample.number, sample.value.text);
-            TRY(LIST_ADD(&pass, &rows[turn], sample));
-        }
-    }
+typedef LIST(Sample) Samples;
+
+static int add_sample(Samples *row, Context *ctx, Context *scratch, Workbook *book, const Cell *cell) {
+    Sample sample = {.column = cell->column, .style = cell->style};
+    TRY(value_of_cell(&sample.value, scratch, book, cell));
+    if (sample.value.kind == VALUE_NUMBER)
+        number_parse(&sample.number, sample.value.text);
+    return LIST_ADD(ctx, row, sample);
+}
+
+/* Whether the first row has figures, and is of the second's kind and style where both have cells. */
+static bool are_records(const Samples rows[2]) {
     if (!rows[0].items || !rows[1].items || rows[0].items->column != rows[1].items->column ||
         (are_periods(rows[0].items, rows[0].count) && !are_periods(rows[1].items, rows[1].count)))
-        return 0;
+        return false;
     bool has_figure = false, has_text = false, looks_alike = true;
     const Sample *next = rows[1].items, *last = next + rows[1].count - 1;
     EACH (own, &rows[0]) {
@@ -301,12 +293,43 @@ static int is_first_record(bool *out, Context *ctx, Sheet *sheet, Range rest) {
             continue;
         if (own->column != next->column || own->value.kind != next->value.kind ||
             (own->value.kind == VALUE_TEXT && own->style != next->style))
-            return 0;
+            return false;
         has_text |= own->value.kind == VALUE_TEXT;
         looks_alike &= own->style == next->style;
         has_figure |= own->value.kind == VALUE_NUMBER || own->value.kind == VALUE_DATE;
     }
-    *out = has_figure && (has_text || looks_alike);
+    return has_figure && (has_text || looks_alike);
+}
+
+static int is_first_record(bool *out, Context *ctx, Sheet *sheet, Range rest) {
+    SCRATCH(pass, ctx);
+    Samples rows[2] = {0};
+    Scan *scan;
+    *out = false;
+    TRY(scan_open(&scan, &pass, sheet, rest));
+    for (size_t turn = 0; turn < COUNT(rows); turn++) {
+        bool more;
+        TRY(scan_next(&more, scan));
+        if (!more)
+            return 0;
+        EACH (cell, &scan->row.cells)
+            TRY(add_sample(&rows[turn], &pass, scan->scratch, sheet->book, cell));
+    }
+    *out = are_records(rows);
+    return 0;
+}
+
+int header_is_record(bool *out, Sheet *sheet, Range range) {
+    SCRATCH(pass, sheet->book->ctx);
+    Samples rows[2] = {0};
+    for (uint32_t turn = 0; turn < MIN(COUNT(rows), range_height(range)); turn++)
+        for (Address at = {range.first.row + turn, range.first.column}; at.column <= range.last.column; at.column++) {
+            Cell *cell;
+            TRY(grid_find_cell(&cell, sheet->grid, at));
+            if (cell_has_content(cell) && cell->value.data)
+                TRY(add_sample(&rows[turn], &pass, &pass, sheet->book, cell));
+        }
+    *out = are_records(rows);
     return 0;
 }
 

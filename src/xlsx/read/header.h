@@ -31,6 +31,8 @@ int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const Rang
 int header_find_stack(Header *out, Context *ctx, Sheet *sheet, Range range);
 /* Whether the second row of `range` is what header_find calls `second_row`, in a sheet that is being edited. */
 int header_has_units(bool *out, Sheet *sheet, Range range);
+/* Whether the first row of `range` is what header_find calls `is_record`, in a sheet that is being edited. */
+int header_is_record(bool *out, Sheet *sheet, Range range);
 /* Call it for each row of a header that has several. */
 int header_note_headings(Header *header, Scan *scan);
 /* A column's headings from the top down, as in "2026 Q1". NULL if the lowest does not start in it. */

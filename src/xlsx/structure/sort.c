@@ -104,15 +104,18 @@ static int starts_under_header(bool *out, Sheet *sheet, Range range) {
 static int find_header(bool *out, Keys *keys, Step *step) {
     Range range = keys->body;
     const Table *table = sheet_table_at(step->sheet, range.first);
-    bool is_under_header = false;
+    bool is_record = false;
     *out = json_boolean(step->op, "header", !table || !range_contains(table_body(table), range.first));
     if (table && !*out && table_has_header(table))
         keys->headed.first.row = table->range.first.row;
-    if (!table && !json_get(step->op, "header"))
-        TRY(starts_under_header(&is_under_header, step->sheet, range));
-    return is_under_header ? INVALID(step, "Start the range at its header, or say with header whether it has one.",
-                                     "row %u would be left out as the header, but looks like a record", range.first.row)
-                           : 0;
+    if (!table && !json_get(step->op, "header")) {
+        TRY(starts_under_header(&is_record, step->sheet, range));
+        if (!is_record)
+            TRY(header_is_record(&is_record, step->sheet, range));
+    }
+    return is_record ? INVALID(step, "Start the range at its header, or say with header whether it has one.",
+                               "row %u would be left out as the header, but looks like a record", range.first.row)
+                     : 0;
 }
 
 static int take_body(Keys *keys, Step *step) {
