@@ -62,10 +62,38 @@ TEST(a_monthly_line_becomes_bars_a_month_wide) {
     assert_has(read_part("a.pptx", CHART), "<c:baseTimeUnit val='months'/>");
 }
 
+static void dated(const char *type, const char *dates) {
+    deck(text_format(fixture.ctx, "{'chart':{'type':'%s','categories':[%s],'series':[{'name':'V','values':[1,2,3]}]}}",
+                     type, dates));
+    assert_has(read_part("a.pptx", CHART), "</c:dateAx>");
+}
+
+static const char *axis_of_columns(const char *dates) {
+    dated("line", dates);
+    edit("a.pptx", "{'op':'set_chart','slide':1,'type':'column'}");
+    return between(read_part("a.pptx", CHART), "<c:catAx", "</c:catAx>");
+}
+
+TEST(weeks_and_quarters_leave_the_calendar_as_bars) {
+    assert_has(axis_of_columns("'2026-01-05','2026-01-12','2026-01-19'"), "<c:auto val='0'/>");
+    assert_has(axis_of_columns("'2026-03-31','2026-06-30','2026-09-30'"), "minMax");
+    assert_has(axis_of_columns("'2026-01-19','2026-01-12','2026-01-05'"), "maxMin");
+}
+
+TEST(monthly_bars_leave_the_calendar_for_weekly_data) {
+    dated("column", "'2026-01-01','2026-02-01','2026-03-01'");
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'categories':['2026-01-05','2026-01-12'],"
+                   "'series':[{'name':'V','values':[1,2]}]}");
+    assert_has(read_part("a.pptx", CHART), "</c:catAx>");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(narrow_bars_get_upright_labels), CASE(labels_that_cannot_be_shown_are_refused),
-        CASE(new_data_says_that_the_labels_go), CASE(an_upright_label_stays_within_its_part_of_a_stack),
-        CASE(a_monthly_line_becomes_bars_a_month_wide)};
+    const struct CMUnitTest tests[] = {CASE(narrow_bars_get_upright_labels),
+                                       CASE(labels_that_cannot_be_shown_are_refused),
+                                       CASE(new_data_says_that_the_labels_go),
+                                       CASE(an_upright_label_stays_within_its_part_of_a_stack),
+                                       CASE(a_monthly_line_becomes_bars_a_month_wide),
+                                       CASE(weeks_and_quarters_leave_the_calendar_as_bars),
+                                       CASE(monthly_bars_leave_the_calendar_for_weekly_data)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,6 +81,10 @@ ChartSpan chart_span_of(Context *ctx, const XmlNode *axis);
 void chart_free_axes(Context *ctx, XmlNode *area);
 /* Makes the axis of the categories one of dates, or one of text, as they are. */
 void chart_match_axes(Context *ctx, XmlNode *area, const ChartCells *categories, bool is_new);
+/* Whether bars stand on a calendar whose unit is shorter than each step of their dates, as with weeks and quarters. */
+bool chart_has_thin_bars(Context *ctx, const XmlNode *area);
+/* Gives each date one place on the axis, in the order that the calendar had. */
+void chart_leave_calendar(Context *ctx, XmlNode *area);
 /* Where all its series carry their values, an axis loses its scale and its gridlines; else it has them. */
 void chart_choose_scales(const ChartJob *job, XmlNode *area);
 

@@ -315,6 +315,7 @@ int chart_finish(ChartJob *job) {
     bool had_theme_colors = series_have_theme_colors(area);
     bool had_rates_among_amounts = chart_has_rates_among_amounts(job->edit, area);
     bool had_bars = xml_child(area, "c:barChart");
+    bool had_thin_bars = chart_has_thin_bars(ctx, area);
     bool had_text_for_x = has_text_for_x(area);
     bool had_dates_apart = job->drawn.series.count && !job->is_new && !chart_axis_of_like_dates(job, area);
     unsigned unseen_by_design = job->is_new ? 0 : chart_unseen_accents(job, area);
@@ -338,7 +339,10 @@ int chart_finish(ChartJob *job) {
         chart_match_axes(ctx, area, &job->drawn.categories, job->is_new);
     else if (!had_bars && xml_child(area, "c:barChart"))
         match_calendar(ctx, area);
-    if (had_dates_apart)
+    bool leaves_calendar = !had_thin_bars && chart_has_thin_bars(ctx, area);
+    if (leaves_calendar)
+        chart_leave_calendar(ctx, area);
+    if (had_dates_apart || leaves_calendar)
         chart_tell_dates_apart(job, area);
     if (job->drawn.series.count || json_get(options, "stacked"))
         chart_free_axes(ctx, area);

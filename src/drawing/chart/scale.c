@@ -90,12 +90,65 @@ static const char *date_unit(bool *is_even, Context *ctx, const Json *dates) {
     return NULL;
 }
 
+static void drop_calendar(XmlNode *axis) {
+    xml_remove_children(axis, "c:baseTimeUnit c:majorUnit c:majorTimeUnit c:minorUnit c:minorTimeUnit");
+    xml_remove_children(xml_child(axis, "c:scaling"), "c:min c:max");
+    xml_rename(axis, "c:catAx");
+}
+
 static void make_text_axis(Context *ctx, XmlNode *axis) {
     if (xml_is(axis, "c:dateAx")) {
-        xml_remove_children(axis, "c:baseTimeUnit c:majorUnit c:majorTimeUnit c:minorUnit c:minorTimeUnit");
-        xml_remove_children(xml_child(axis, "c:scaling"), "c:min c:max");
-        xml_rename(axis, "c:catAx");
+        drop_calendar(axis);
         xml_set(ctx, xml_child(axis, "c:numFmt"), "formatCode", "General");
+    }
+}
+
+static ChartCells dates_of_bars(Context *ctx, const XmlNode *area) {
+    const XmlNode *holder = chart_categories_of(xml_at(area, "c:barChart/c:ser"));
+    return holder ? chart_read_cache(ctx, holder) : (ChartCells){0};
+}
+
+bool chart_has_thin_bars(Context *ctx, const XmlNode *area) {
+    enum { TWO_DAYS = 2, MONTH = 28, TWO_MONTHS = 59, YEAR = 365, TWO_YEARS = 730 };
+    if (!xml_is(chart_axis_of(xml_child(area, "c:barChart"), 0), "c:dateAx"))
+        return false;
+    ChartCells dates = dates_of_bars(ctx, area);
+    ChartNumbers days = chart_numbers(ctx, dates.values);
+    if (!chart_has_dates(&dates) || days.count < 2)
+        return false;
+    /* Dates in no order have a step below zero, and need the calendar to sort them. */
+    double least = INFINITY, direction = days.items[1] < days.items[0] ? -1 : 1;
+    for (size_t index = 1; index < days.count; index++)
+        least = fmin(least, direction * (days.items[index] - days.items[index - 1]));
+    return (least >= TWO_DAYS && least < MONTH) || (least >= TWO_MONTHS && least < YEAR) || least >= TWO_YEARS;
+}
+
+/* Turns the axis of a plot's categories round, and keeps that of its values on its side. */
+static void turn_round(Context *ctx, const XmlNode *plot) {
+    XmlNode *scaling = xml_ensure(ctx, chart_axis_of(plot, 0), "c:scaling"), *values = chart_axis_of(plot, 1);
+    chart_set_value(ctx, scaling, "c:orientation",
+                    text_equal(chart_value(scaling, "c:orientation"), "maxMin") ? "minMax" : "maxMin");
+    chart_set_value(ctx, values, "c:crosses", text_equal(chart_value(values, "c:crosses"), "max") ? "autoZero" : "max");
+}
+
+void chart_leave_calendar(Context *ctx, XmlNode *area) {
+    ChartCells dates = dates_of_bars(ctx, area);
+    ChartNumbers days = chart_numbers(ctx, dates.values);
+    EACH_CHILD (plot, area) {
+        XmlNode *axis = chart_is_plot(plot) ? chart_axis_of(plot, 0) : NULL, *values = chart_axis_of(plot, 1);
+        if (!xml_is(axis, "c:dateAx"))
+            continue;
+        drop_calendar(axis);
+        chart_set_value(ctx, axis, "c:auto", "0");
+        if (text_equal(text_or(xml_get(xml_child(axis, "c:numFmt"), "formatCode"), "General"), "General"))
+            chart_set_format(ctx, axis, dates.format);
+        /* It crossed at a date. */
+        if (xml_child(values, "c:crossesAt")) {
+            xml_remove_children(values, "c:crossesAt");
+            chart_set_value(ctx, values, "c:crosses", "autoZero");
+        }
+        if (chart_number_at(days, 1) < chart_number_at(days, 0))
+            turn_round(ctx, plot);
     }
 }
 
