@@ -1,5 +1,6 @@
 /* Which plot each series is drawn in, and the axes of those plots. */
 #include "drawing/chart/internal.h"
+#include "drawing/color.h"
 
 /* In the order of drawing, so that lines lie over bars. */
 typedef enum Kind { OTHER = -1, AREA, COLUMN, BAR, LINE, SCATTER, BUBBLE, RADAR, PIE, DOUGHNUT, KINDS } Kind;
@@ -9,8 +10,11 @@ typedef struct Member {
     XmlNode *series, *old_plot;
     Kind old_kind, kind;
     bool was_secondary, secondary;
-    bool is_recast;  /* It is to be filled, by the type of the whole chart, and nothing is said of stacking. */
-    size_t position; /* Among the series that have no role. */
+    bool is_recast;       /* It is to be filled, by the type of the whole chart, and nothing is said of stacking. */
+    size_t position;      /* Among the series that have no role. */
+    bool is_recolored;    /* The call gives it a colour. */
+    const XmlNode *color; /* What it has, and then what it is to have. NULL for an automatic one. */
+    ChartColors marks;
 } Member;
 
 typedef struct Arrangement {
@@ -68,10 +72,72 @@ static XmlNode *new_plot(Context *ctx, Kind kind) {
         kind == BAR ? "bar" : "col");
 }
 
-/* Gives a series that changed its kind the default look of the new one. Its trend and error bars stay where that has
- * any. */
-static int restyle(Context *ctx, XmlNode *series, Kind kind, size_t position) {
+/* Columns and bars are drawn alike, and so are pies and doughnuts. */
+static bool keeps_look(const Member *member) {
+    Kind low = MIN(member->kind, member->old_kind), high = MAX(member->kind, member->old_kind);
+    return low == high || (!chart_role_of(member->series) && ((low == COLUMN && high == BAR) || low == PIE));
+}
+
+static bool is_taken(const Arrangement *work, const Member *member, const XmlNode *color, bool by_later_ones) {
+    enum { MOST_SERIES = 255 };
+    for (size_t index = 0; index < MIN(work->members.count, MOST_SERIES); index++) {
+        const Member *other = &work->members.items[index];
+        if (other != member && (by_later_ones || other < member || keeps_look(other)) && other->color &&
+            xml_equal(other->color, color))
+            return true;
+    }
+    return false;
+}
+
+/* Series of one colour were told apart by their type or their dashes, so the later one needs another. */
+static int part_colors(Arrangement *work) {
+    enum { COLORS = 24 };
+    EACH (member, &work->members) {
+        if (keeps_look(member) || !member->color || !is_taken(work, member, member->color, false))
+            continue;
+        for (size_t turn = 0; turn < COLORS && is_taken(work, member, member->color, true); turn++) {
+            Color color;
+            TRY(color_parse(&color, work->ctx, chart_default_color(work->ctx, turn)));
+            member->color = color_node(work->ctx, color);
+        }
+    }
+    return 0;
+}
+
+static int repaint(Context *ctx, const Member *member) {
+    XmlNode *series = member->series;
+    const ChartColors *marks = &member->marks;
+    if (member->kind >= PIE) {
+        TRY(chart_mark_points(ctx, series, marks));
+        if (xml_child(series, "c:dPt"))
+            return chart_paint_new_points(ctx, series, marks->count);
+        return chart_paint(ctx, series, NULL, NULL);
+    }
+    /* Where the chart's style chose the colour, it goes on doing so. */
+    bool is_automatic =
+        !xml_is(member->old_plot, "c:newChart") && !chart_is_round(member->old_plot) && member->kind != BUBBLE;
+    if (member->color)
+        TRY(chart_paint_like(ctx, series, member->color));
+    else if (!is_automatic)
+        TRY(chart_paint(ctx, series, chart_default_color(ctx, member->position), NULL));
+    /* A colour for every point would hide the one that the call gives. */
+    if (member->is_recolored && marks->points.count == marks->count)
+        return 0;
+    return chart_mark_points(ctx, series, marks);
+}
+
+/* Gives a series that changed its kind the default look of the new one, in its own colours. Its trend and error bars
+ * stay where that has any. */
+static int restyle(Context *ctx, const Member *member) {
     enum { MOST_MARKED_POINTS = 16 };
+    XmlNode *series = member->series;
+    Kind kind = member->kind;
+    if (keeps_look(member)) {
+        xml_remove_children(series, "c:dLbls");
+        if (member->is_recolored && kind < PIE && xml_count(series, "c:dPt") >= member->marks.count)
+            xml_remove_children(series, "c:dPt");
+        return 0;
+    }
     EACH_CHILD (child, series) {
         if (xml_is_any(child, "c:cat c:xVal"))
             xml_rename(child, has_x_values(kind) ? "c:xVal" : "c:cat");
@@ -106,7 +172,7 @@ static int restyle(Context *ctx, XmlNode *series, Kind kind, size_t position) {
         xml_remove_children(series, "c:spPr");
         return 0;
     }
-    return chart_paint(ctx, series, chart_default_color(ctx, position), NULL);
+    return repaint(ctx, member);
 }
 
 static XmlNode *new_axis(Context *ctx, const Member *member, int which, int64_t first_id) {
@@ -174,7 +240,7 @@ static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
         xml_place(plot, member->series);
         if (member->old_kind != kind) {
             XmlNode *own = xml_child(member->series, "c:dLbls");
-            TRY(restyle(work->ctx, member->series, kind, member->position));
+            TRY(restyle(work->ctx, member));
             if (!chart_role_of(member->series))
                 chart_carry_labels(work->ctx, member->series, own ? own : xml_child(member->old_plot, "c:dLbls"));
         }
@@ -222,6 +288,7 @@ static int gather(Arrangement *work, bool *changes, const Json *options) {
             member.is_recast =
                 text_in(type, "area column bar") && !json_get(own, "type") && !json_get(options, "stacked");
             is_sideways |= member.kind == BAR;
+            member.is_recolored = json_peek(own, "color") || json_peek(options, "colors");
             position++;
         }
         TRY(LIST_ADD(work->ctx, &work->members, member));
@@ -275,6 +342,14 @@ int chart_arrange(Context *ctx, XmlNode *area, const Json *options) {
     if (!changes)
         return 0;
     TRY(check_stacking(&work));
+    EACH (member, &work.members) {
+        if (chart_role_of(member->series) || xml_is(member->old_plot, "c:newChart"))
+            continue;
+        TRY(chart_read_colors(&member->marks, ctx, member->series, member->old_plot));
+        member->color =
+            member->marks.usual ? member->marks.usual : chart_series_color(member->series, member->old_plot);
+    }
+    TRY(part_colors(&work));
     EACH (member, &work.members) {
         if (member->kind == OTHER || !can_combine(member->kind, work.members.items[0].kind))
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT,

@@ -34,14 +34,11 @@ static int contrast_with(const Fit *fit, XmlNode *labels, const XmlNode *owner) 
     Context *ctx = fit->ctx;
     uint32_t fill, text, back;
     const XmlNode *color = xml_child(xml_at(owner, "c:spPr/a:solidFill"), NULL);
-    if (!color)
-        color = xml_build(ctx, NULL, "<a:schemeClr val='accent%ld'/>",
-                          MAX(xml_integer(xml_child(owner, "c:idx"), "val", 0), 0) % 6 + 1);
-    bool takes_text =
-        xml_at(owner, "c:spPr/a:noFill") ||
-        (resolve(&fill, fit, color) && resolve(&text, fit, xml_build(ctx, NULL, "<a:schemeClr val='tx1'/>")) &&
-         resolve(&back, fit, xml_build(ctx, NULL, "<a:schemeClr val='bg1'/>")) &&
-         color_contrast(fill, back) < fmin(color_contrast(fill, text), 3.5));
+    bool is_known = color ? resolve(&fill, fit, color) : chart_automatic_color(&fill, ctx, owner, fit->job->place);
+    bool takes_text = xml_at(owner, "c:spPr/a:noFill") ||
+                      (is_known && resolve(&text, fit, xml_build(ctx, NULL, "<a:schemeClr val='tx1'/>")) &&
+                       resolve(&back, fit, xml_build(ctx, NULL, "<a:schemeClr val='bg1'/>")) &&
+                       color_contrast(fill, back) < fmin(color_contrast(fill, text), 3.5));
     return color_set_fill(ctx, chart_label_look(ctx, labels), takes_text ? "text1" : "background1");
 }
 

@@ -109,8 +109,7 @@ static int type_out_cells(const Move *move, XmlNode *series) {
     return 0;
 }
 
-/* Where every point had a colour, a new one gets the first of the theme's that none has. */
-static int paint_new_points(Context *ctx, XmlNode *series, size_t count) {
+int chart_paint_new_points(Context *ctx, XmlNode *series, size_t count) {
     enum { MOST_PAINTED = 200, COLORS = 24 };
     size_t next = 0;
     for (size_t index = 0; index < MIN(count, MOST_PAINTED); index++) {
@@ -162,7 +161,7 @@ static int move_looks(const Move *move, XmlNode *series, size_t count) {
         xml_remove_children(point, "c:spPr c:marker");
         xml_append(point, xml_copy(ctx, xml_child(usual, "c:spPr")));
     }
-    return has_all && !usual && !chart_is_stroked(series->parent) ? paint_new_points(ctx, series, count) : 0;
+    return has_all && !usual && !chart_is_stroked(series->parent) ? chart_paint_new_points(ctx, series, count) : 0;
 }
 
 int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before) {

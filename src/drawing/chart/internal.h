@@ -55,8 +55,33 @@ XmlNode *chart_replace(XmlNode *parent, XmlNode *node);
 const char *chart_default_color(Context *ctx, size_t index);
 /* Colours a series as its plot needs. For a pie, gives each slice the next of `colors`, or of the theme. */
 int chart_paint(Context *ctx, XmlNode *series, const char *color, const Json *colors);
+/* Gives each of `count` points that has no look the first of the theme's colours that none has. */
+int chart_paint_new_points(Context *ctx, XmlNode *series, size_t count);
 /* Gives one point a colour of its own. */
 int chart_paint_point(Context *ctx, XmlNode *series, size_t index, const char *color);
+
+/* colors.c */
+
+typedef struct ChartPointColor {
+    size_t index;
+    const XmlNode *color;
+} ChartPointColor;
+
+typedef struct ChartColors {
+    LIST(ChartPointColor) points; /* Those that are singled out. */
+    const XmlNode *usual;         /* That of most points, if each has one of its own. */
+    size_t count;                 /* Of all the points. */
+} ChartColors;
+
+/* The colour element that a series shows in `plot`. NULL if it is automatic, and for slices. */
+const XmlNode *chart_series_color(const XmlNode *series, const XmlNode *plot);
+/* What the chart's style makes of a series with no colour of its own. False if that cannot be told. */
+bool chart_automatic_color(uint32_t *rgb, Context *ctx, const XmlNode *series, ChartPlace place);
+int chart_read_colors(ChartColors *out, Context *ctx, const XmlNode *series, const XmlNode *plot);
+/* As chart_paint, with a colour element, for a series that is no pie. */
+int chart_paint_like(Context *ctx, XmlNode *series, const XmlNode *color);
+/* Singles those points out again, as far as the series' plot can. */
+int chart_mark_points(Context *ctx, XmlNode *series, const ChartColors *colors);
 
 /* arrange.c, axes.c */
 
