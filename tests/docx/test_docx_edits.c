@@ -105,6 +105,27 @@ static const char form[] =
     "<w:sdtContent><w:r><w:t>Click</w:t></w:r></w:sdtContent></w:sdt></w:p>"
     "<w:tbl><w:tr><w:tc><w:p><w:r><w:t>Phone:</w:t></w:r></w:p></w:tc><w:tc><w:p/></w:tc></w:tr></w:tbl><w:p/>";
 
+TEST(a_prompt_of_several_paragraphs_leaves_one_for_each_line) {
+    const char *values[] = {"One", "One\\nTwo", "One\\nTwo\\nThree\\nFour"};
+    const int paragraphs[] = {1, 2, 4};
+    for (size_t index = 0; index < COUNT(values); index++) {
+        make_document("a.docx", "<w:sdt><w:sdtPr><w:alias w:val='Duties'/><w:showingPlcHdr/></w:sdtPr><w:sdtContent>"
+                                "<w:p><w:r><w:rPr><w:color w:val='808080'/></w:rPr><w:t>Click</w:t></w:r></w:p>"
+                                "<w:p><w:r><w:rPr><w:color w:val='808080'/></w:rPr><w:t>Click</w:t></w:r></w:p>"
+                                "<w:p><w:r><w:rPr><w:color w:val='808080'/></w:rPr><w:t>Click</w:t></w:r></w:p>"
+                                "</w:sdtContent></w:sdt>");
+        edit("a.docx", "{'op':'fill','values':{'Duties':'%s'}}", values[index]);
+        const char *xml = read_part("a.docx", "word/document.xml");
+        int count = 0;
+        for (const char *end = xml; (end = strstr(end + 1, "</w:p>"));)
+            count++;
+        assert_int_equal(count, paragraphs[index]);
+        assert_null(strstr(xml, "<w:p/>"));
+        assert_null(strstr(xml, "<w:br"));
+        assert_null(strstr(xml, "808080"));
+    }
+}
+
 TEST(forms_are_listed_and_filled_by_label) {
     make_document("a.docx", form);
     add_part("a.docx", "word/document.xml", "x", "customXml", "word/item.xml", "<a><b>old</b></a>");
@@ -362,6 +383,7 @@ int main(void) {
                                        CASE(tables_change_shape),
                                        CASE(lists_repeat_rows_and_blocks),
                                        CASE(forms_are_listed_and_filled_by_label),
+                                       CASE(a_prompt_of_several_paragraphs_leaves_one_for_each_line),
                                        CASE(an_appended_document_brings_its_own_lists_styles_and_notes),
                                        CASE(links_notes_and_bookmarks_come_and_go),
                                        CASE(one_sections_header_leaves_the_others),

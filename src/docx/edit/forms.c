@@ -99,6 +99,25 @@ int table_cell_write(DocumentEditor *editor, XmlNode *cell, const char *text) {
     return container_set_text(editor, cell, text);
 }
 
+/* Each line takes the place of one paragraph of the prompt, and then paragraphs come or go to match the lines. */
+static int replace_prompt_paragraphs(DocumentEditor *editor, XmlNode *container, const XmlNode *look,
+                                     const char *text) {
+    Context *ctx = editor->ctx;
+    Slice rest = slice_of(text), line;
+    for (XmlNode *paragraph = xml_child(container, "w:p"); paragraph && slice_split(&line, &rest, '\n');
+         paragraph = xml_next(paragraph, "w:p")) {
+        XmlNode *holder = xml_new(ctx, "holder");
+        NodeList runs = {0};
+        TRY(runs_below(&runs, ctx, paragraph));
+        runs_add_text(editor, holder, look, slice_copy(ctx, line));
+        if (runs.count)
+            TRY(inlines_replace(editor, &runs, holder));
+        else
+            inlines_append(editor, paragraph, holder);
+    }
+    return container_set_text(editor, container, text);
+}
+
 /* The prompt of an empty control is grey, and the value takes the control's own look. */
 int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text) {
     Context *ctx = editor->ctx;
@@ -119,11 +138,13 @@ int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text)
     xml_remove_children(properties, "w:showingPlcHdr");
     if (strchr(text, '\n'))
         xml_set(ctx, xml_child(properties, "w:text"), "w:multiLine", "1");
-    if (!is_prompt || !runs.count) {
-        XmlNode *cell = xml_child(content, "w:tc");
-        return xml_find(content, "w:p") ? container_set_text(editor, cell ? cell : content, text)
+    XmlNode *cell = xml_child(content, "w:tc"), *container = cell ? cell : content,
+            *first = xml_child(container, "w:p");
+    if (!is_prompt || !runs.count)
+        return xml_find(content, "w:p") ? container_set_text(editor, container, text)
                                         : paragraph_set_text(editor, content, text);
-    }
+    if (first && xml_next(first, "w:p") && !xml_child(container, "w:tbl") && !xml_child(container, "w:sdt"))
+        return replace_prompt_paragraphs(editor, container, xml_child(properties, "w:rPr"), text);
     runs_add_text(editor, holder, xml_child(properties, "w:rPr"), text);
     return inlines_replace(editor, &runs, holder);
 }
