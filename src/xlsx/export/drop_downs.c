@@ -172,18 +172,29 @@ static void detach(const Cut *cut, XmlNode *formula) {
         xml_set_text(cut->sheet->book->ctx, formula, "#REF!");
 }
 
+/* Only a rule with INDIRECT goes by them, so without one no cell is read. */
+static int note_all_choices(Cut *cut, const NodeList *rules) {
+    Map seen = {0};
+    bool has_indirect = false;
+    EACH (rule, rules)
+        has_indirect |= strcasestr(text_or(xml_text(list_formula(*rule)), ""), "INDIRECT") != NULL;
+    if (!has_indirect)
+        return 0;
+    EACH (rule, rules) {
+        const char *formula = xml_text(list_formula(*rule));
+        if (text_is_empty(formula) || map_get(&seen, formula))
+            continue;
+        TRY(map_put(cut->scratch, &seen, formula, *rule));
+        TRY(note_choices(cut, slice_of(formula)));
+    }
+    return 0;
+}
+
 int sheet_detach_drop_downs(Sheet *sheet, const Range *range) {
     SCRATCH(scratch, sheet->book->ctx);
     Cut cut = {.scratch = &scratch, .sheet = sheet, .kept = range ? *range : WHOLE_SHEET};
     NodeList rules = sheet_places(&scratch, sheet, VALIDATIONS);
-    Map seen = {0};
-    EACH (rule, &rules) {
-        const char *formula = xml_text(list_formula(*rule));
-        if (text_is_empty(formula) || map_get(&seen, formula))
-            continue;
-        TRY(map_put(&scratch, &seen, formula, *rule));
-        TRY(note_choices(&cut, slice_of(formula)));
-    }
+    TRY(note_all_choices(&cut, &rules));
     EACH (rule, &rules)
         if (list_formula(*rule))
             detach(&cut, list_formula(*rule));
