@@ -52,6 +52,10 @@ static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline bool is_capital(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
 static inline bool is_letter(char c) {
     return (c | 32) >= 'a' && (c | 32) <= 'z';
 }

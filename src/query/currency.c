@@ -7,7 +7,7 @@
 static bool names_currency(Slice text) {
     bool is_code = text.size == 3;
     for (size_t at = 0; at < text.size; at++)
-        is_code &= text.data[at] >= 'A' && text.data[at] <= 'Z';
+        is_code &= is_capital(text.data[at]);
     if (is_code || slice_is(text, "kr") || slice_is(text, "zł") || slice_is(text, "Kč"))
         return true;
     while (text.size)

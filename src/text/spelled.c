@@ -285,7 +285,7 @@ static bool is_name(Slice run) {
                  "media jobs careers hr billing accounts finance office team admin service privacy legal feedback");
     if (has_run(roles, run))
         return false;
-    return run.size >= 2 && *run.data >= 'A' && *run.data <= 'Z';
+    return run.size >= 2 && is_capital(*run.data);
 }
 
 bool link_loses_its_subject(const Passage *old, const Piece *piece, Slice now) {

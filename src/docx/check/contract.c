@@ -42,10 +42,6 @@ typedef struct Contract {
     Map titles; /* What is named by being a heading or a row's label. */
 } Contract;
 
-static bool is_capital(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
 static bool is_of_word(char c) {
     return is_letter(c) || is_digit(c) || c == '-' || (uint8_t)c == 0xC3 || ((uint8_t)c & 0xC0) == 0x80;
 }

@@ -72,9 +72,9 @@ static size_t number_size(Slice text) {
     if (!size)
         while (size < text.size && text.data[size] && strchr("IVXL", text.data[size]))
             size++;
-    if (!size && text.size && *text.data >= 'A' && *text.data <= 'Z')
+    if (!size && text.size && is_capital(*text.data))
         size = 1;
-    if (size && is_digit(*text.data) && size < text.size && text.data[size] >= 'A' && text.data[size] <= 'Z')
+    if (size && is_digit(*text.data) && size < text.size && is_capital(text.data[size]))
         size++; /* 4A */
     if (!size || is_alphanumeric(text, size))
         return 0;
@@ -101,7 +101,7 @@ static Slice skip_joint(Slice text, Slice *after_title) {
 }
 
 static bool is_capitalised(Slice word) {
-    return word.size && *word.data >= 'A' && *word.data <= 'Z';
+    return word.size && is_capital(*word.data);
 }
 
 static Slice take_word(Slice *text) {
@@ -196,8 +196,7 @@ static bool is_of_a_law(Slice before, const char *number) {
     for (; *number && digits < 3; number++)
         digits = is_digit(*number) ? digits + 1 : 0;
     before.size -= before.size && before.data[before.size - 1] == ' ';
-    for (; before.size && (before.data[before.size - 1] == '.' ||
-                           (before.data[before.size - 1] >= 'A' && before.data[before.size - 1] <= 'Z'));
+    for (; before.size && (before.data[before.size - 1] == '.' || is_capital(before.data[before.size - 1]));
          before.size--)
         capitals += before.data[before.size - 1] != '.';
     return digits == 3 || (capitals >= 3 && before.size && before.data[before.size - 1] == ' ' && before.size > 1 &&

@@ -150,7 +150,7 @@ static bool gives_title(Context *ctx, Slice after, const Numbered *target) {
     while (after.size && strchr(" (,:\"", *after.data))
         after = slice_from(after, 1);
     /* In small letters, they may be the sentence's own words. */
-    return words.size >= SHORTEST && after.size >= words.size && *after.data >= 'A' && *after.data <= 'Z' &&
+    return words.size >= SHORTEST && after.size >= words.size && is_capital(*after.data) &&
            slice_starts_caseless(after, slice_copy(ctx, words)) &&
            (after.size == words.size || !is_letter(after.data[words.size]));
 }

@@ -60,8 +60,7 @@ static const struct {
      "name Name styleId styleName matchingName typeface ascii hAnsi eastAsia cs altText initials tag text macro help "
      "statusBar customMenu defaultTableStyle defaultPivotStyle dataCellStyle headerRowCellStyle totalsRowCellStyle "
      "allCaption errorCaption missingCaption odcFile localConnection destinationFile editPage post ddeTopic "
-     "docLocation "
-     "linkTarget mdx",
+     "docLocation linkTarget mdx",
      IS_LABEL},
     {"w:name w:aliases w:altName w:basedOn w:next w:link w:pStyle w:rStyle w:tblStyle w:numStyleLink w:styleLink "
      "w:clickAndTypeStyle w:defaultTableStyle w:docPart w:description w:mailSubject w:table w:udl w:addressFieldName "

@@ -17,10 +17,6 @@ typedef struct RecordName {
     Referent referent;
 } RecordName;
 
-static bool is_capital(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
 static bool is_in_word(char c) {
     return is_letter(c) || (unsigned char)c > 127;
 }
